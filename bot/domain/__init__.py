@@ -1,0 +1,1 @@
+"""The value types and settings that the rest of the bot shares."""

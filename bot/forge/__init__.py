@@ -1,0 +1,1 @@
+"""One protocol, and an adapter for each forge."""

@@ -1,0 +1,1 @@
+"""Snapshot, plan and apply, for a pull request and for an issue."""

@@ -1,0 +1,1 @@
+"""Values to text: comments and reports."""

@@ -1,0 +1,1 @@
+"""Per operator: what its docs promise and what its code enforces."""

@@ -1,0 +1,1 @@
+"""Facts about C++ source: syntax, guards, constants and log calls."""

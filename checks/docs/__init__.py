@@ -1,0 +1,1 @@
+"""Facts about Markdown: tables, and the phrases for rank, dtype and product."""

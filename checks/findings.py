@@ -1,0 +1,84 @@
+"""What a review or a scan returns."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+Severity = Literal["P0", "P1", "P2", "P3"]
+SEVERITIES: tuple[Severity, ...] = ("P0", "P1", "P2", "P3")
+Language = Literal["en", "zh"]
+
+
+def reaches(severity: Severity, threshold: Severity) -> bool:
+    """Whether `severity` is as bad as `threshold`, or worse."""
+    return SEVERITIES.index(severity) <= SEVERITIES.index(threshold)
+
+
+@dataclass(frozen=True, slots=True)
+class Related:
+    path: str
+    line: int
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    rule: str
+    severity: Severity
+    path: str
+    line: int
+    end_line: int
+    message: str
+    # Text to stand in place of the whole lines `line` to `end_line`; given only where it is certain.
+    suggestion: str | None = None
+    related: tuple[Related, ...] = ()
+    # Hex digits made from content, not from line numbers, and unique within one result.
+    fingerprint: str = ""
+
+    @property
+    def id(self) -> str:
+        """The short name that people type in `/dismiss`."""
+        return self.fingerprint[:8]
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """Something that should have been checked and was not."""
+
+    path: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class ChangedFile:
+    path: str
+    status: Literal["added", "modified", "deleted", "renamed"]
+    added: int = 0
+    removed: int = 0
+    old_path: str | None = None
+    operator: str | None = None  # the operator's folder
+    layer: str = "other"  # host, api, graph, kernel, docs, tests, examples, build or other
+    # The rules that read the file. With none, the file is "not checked".
+    examined_by: tuple[str, ...] = ()
+    # First and last head line of each hunk, context included: where a forge takes an inline comment.
+    hunks: tuple[tuple[int, int], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class ContractChange:
+    """What a change means to the callers of one operator or API."""
+
+    operator: str
+    interface: str  # an API's name, or the operator's own
+    parameter: str | None  # None for the interface as a whole, such as its products
+    changes: tuple[str, ...]  # such as "dtypes + INT32" or "rank limit none → 8"
+    side: Literal["code", "docs", "both"]  # where the change was made
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    findings: tuple[Finding, ...] = ()
+    skipped: tuple[Skipped, ...] = ()
+    files: tuple[ChangedFile, ...] = ()  # empty for a scan
+    contract_changes: tuple[ContractChange, ...] = ()
