@@ -1,0 +1,86 @@
+"""Which operator and which layer a path belongs to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from checks.profile import Profile
+from checks.source.tree import Tree
+
+_CPP_ENDINGS = (".cpp", ".cc", ".cxx", ".c", ".h", ".hpp", ".hh", ".inc")
+_SIDE_LAYERS = ("tests", "examples")
+
+
+class Place(NamedTuple):
+    path: str
+    operator: str | None  # the operator's folder
+    layer: str  # host, api, graph, kernel, docs, tests, examples, build or other
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    @property
+    def is_cpp(self) -> bool:
+        return self.path.endswith(_CPP_ENDINGS)
+
+    @property
+    def is_markdown(self) -> bool:
+        return self.path.endswith(".md")
+
+
+class Layout:
+    def __init__(self, profile: Profile) -> None:
+        section = profile.section("layout")
+        self._markers = frozenset(section["operator-markers"])
+        self._shared = frozenset(section["shared-folders"])
+        self._folders = {layer: frozenset(names) for layer, names in section["layer-folders"].items()}
+        self._endings = {layer: tuple(endings) for layer, endings in section["layer-endings"].items()}
+        self._closed = self._markers.union(*(self._folders.get(layer, ()) for layer in _SIDE_LAYERS))
+        self._folder_layers: dict[str, str] = {}
+
+    def layer(self, path: str) -> str:
+        folder = path.rpartition("/")[0]
+        layer = self._folder_layers.get(folder)
+        if layer is None:
+            parts = folder.split("/")
+            layer = next((name for name, names in self._folders.items() if not names.isdisjoint(parts)), "other")
+            self._folder_layers[folder] = layer
+        if layer not in _SIDE_LAYERS:
+            for name, endings in self._endings.items():
+                if path.endswith(endings):
+                    return str(name)
+        return layer
+
+    def operator(self, tree: Tree, path: str) -> str | None:
+        folder = ""
+        for name in path.split("/")[:-1]:
+            if not self._may_hold_operators(folder, name):
+                return None
+            folder = f"{folder}/{name}" if folder else name
+            if self._is_operator(tree, folder):
+                return folder
+        return None
+
+    def place(self, tree: Tree, path: str) -> Place:
+        return Place(path, self.operator(tree, path), self.layer(path))
+
+    def divide(self, tree: Tree, folder: str = "") -> Iterator[tuple[str, bool]]:
+        """Each operator's folder (with True) and each file outside all operators (with False)."""
+        for name, entry in tree.entries(folder).items():
+            path = f"{folder}/{name}" if folder else name
+            if entry.kind != "folder":
+                yield path, False
+            elif not self._may_hold_operators(folder, name):
+                yield from ((file, False) for file in tree.walk(path))
+            elif self._is_operator(tree, path):
+                yield path, True
+            else:
+                yield from self.divide(tree, path)
+
+    def _may_hold_operators(self, parent: str, name: str) -> bool:
+        return name not in self._closed and (bool(parent) or name not in self._shared)
+
+    def _is_operator(self, tree: Tree, folder: str) -> bool:
+        return not self._markers.isdisjoint(tree.entries(folder))

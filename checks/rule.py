@@ -1,0 +1,62 @@
+"""What a rule is. Each module in `checks.rules` defines one subclass, and its docstring explains the rule."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import ClassVar, NamedTuple
+
+from checks.context import Context
+from checks.findings import Severity
+from checks.layout import Place
+from checks.text import Text
+
+
+class Note(NamedTuple):
+    """Another place that a hit involves."""
+
+    path: str
+    line: int
+    message: Text
+
+
+class Hit(NamedTuple):
+    """A fault as a rule reports it. The engine makes a `Finding` of it."""
+
+    path: str
+    line: int
+    message: Text  # holds no line number: those go in `related`
+    end_line: int | None = None
+    related: tuple[Note, ...] = ()
+    suggestion: str | None = None  # in place of the whole lines, with no final newline; only where certain
+    severity: Severity | None = None  # where it differs from the rule's
+    # What makes it the same fault before and after a change; by default the English message.
+    key: str | None = None
+    review_only: bool = False  # worth saying of new code, but not in a scan
+
+
+class Rule(ABC):
+    id: ClassVar[str]
+    severity: ClassVar[Severity]
+    title: ClassVar[Text]
+    default: ClassVar[bool] = True
+    # In a review, report only hits that touch a line which the change added. A scan reports them all.
+    added_only: ClassVar[bool] = False
+
+    @abstractmethod
+    def examines(self, place: Place) -> bool:
+        """Whether the rule checks this file."""
+
+
+class FileRule(Rule):
+    """Runs on each file that it examines, and may read others."""
+
+    @abstractmethod
+    def check(self, context: Context, place: Place) -> Iterable[Hit]: ...
+
+
+class OperatorRule(Rule):
+    """Runs once on each operator that has a file which it examines."""
+
+    @abstractmethod
+    def check(self, context: Context, operator: str) -> Iterable[Hit]: ...

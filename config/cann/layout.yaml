@@ -1,0 +1,24 @@
+# Where things are in an operator repository.
+
+# An operator is the outermost folder that holds one of these.
+operator-markers: [op_host, op_api, op_graph, op_kernel, op_kernel_aicpu]
+
+# Top-level folders that hold no operator, whatever is inside them.
+shared-folders: [common, examples, tests]
+
+# A file is in the first layer here that names one of the folders above it:
+# tests/ut/op_host/ is tests, and op_host/op_api/ is api.
+layer-folders:
+  tests: [tests, test]
+  examples: [examples]
+  api: [op_api]
+  host: [op_host]
+  graph: [op_graph]
+  kernel: [op_kernel, op_kernel_aicpu]
+  docs: [docs]
+  build: [cmake]
+
+# Outside tests and examples, a name with one of these endings decides the layer.
+layer-endings:
+  docs: [.md]
+  build: [CMakeLists.txt, .cmake]
