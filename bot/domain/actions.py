@@ -1,0 +1,85 @@
+"""The writes that a plan can hold. A dry run prints them; otherwise they are applied in order."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from bot.domain.forge_data import NewInlineComment
+from bot.domain.records import Memo
+
+
+@dataclass(frozen=True, slots=True)
+class PostComment:
+    body: str
+
+
+@dataclass(frozen=True, slots=True)
+class EditComment:
+    id: str
+    body: str
+    inline: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class DeleteComment:
+    id: str
+    inline: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class PostInline:
+    head: str
+    comments: tuple[NewInlineComment, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class ChangeLabels:
+    present: frozenset[str]
+    wanted: frozenset[str]
+
+
+@dataclass(frozen=True, slots=True)
+class SetState:
+    state: Literal["open", "closed"]
+    actor: str
+    reason: str  # for the audit log
+
+
+@dataclass(frozen=True, slots=True)
+class SetAssignees:
+    logins: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class RequestReviewers:
+    logins: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class PublishStatus:
+    head: str
+    state: Literal["success", "pending"]
+    description: str
+    url: str
+
+
+@dataclass(frozen=True, slots=True)
+class Remember:
+    """Records that the writes before it were made."""
+
+    memo: Memo
+
+
+Action = (
+    PostComment
+    | EditComment
+    | DeleteComment
+    | PostInline
+    | ChangeLabels
+    | SetState
+    | SetAssignees
+    | RequestReviewers
+    | PublishStatus
+    | Remember
+)

@@ -1,0 +1,132 @@
+"""What a forge says, in the same shape for every forge. All times are the forge's, with a time zone."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from bot.domain.subject import Subject
+
+MergeMethod = Literal["merge", "squash", "rebase"]
+Permission = Literal["none", "read", "write", "admin"]
+JobState = Literal["success", "failed", "warning", "skipped", "aborted", "running", "waiting"]
+
+
+@dataclass(frozen=True, slots=True)
+class PullRequest:
+    subject: Subject
+    title: str
+    body: str
+    author: str
+    state: Literal["open", "closed", "merged"]
+    head: str
+    source_branch: str
+    target_branch: str
+    url: str
+    created_at: datetime
+    updated_at: datetime
+    read_at: datetime  # the forge's clock when it answered
+    labels: frozenset[str] = frozenset()
+    draft: bool = False
+    target_tip: str | None = None  # only where the forge reports the branch's present tip
+    merge_commit: str | None = None
+    requested_reviewers: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Issue:
+    subject: Subject
+    title: str
+    body: str
+    author: str
+    state: Literal["open", "closed"]
+    url: str
+    created_at: datetime
+    updated_at: datetime
+    labels: frozenset[str] = frozenset()
+    assignees: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Comment:
+    id: str
+    author: str
+    body: str
+    created_at: datetime
+    edited: bool = False
+    url: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class InlineComment:
+    id: str
+    author: str
+    body: str
+    path: str
+    line: int | None
+    created_at: datetime
+    thread: str  # the same for a comment and its replies
+    resolved: bool | None = None  # None where the forge does not say
+
+
+@dataclass(frozen=True, slots=True)
+class NewInlineComment:
+    path: str
+    line: int  # in the head's version of the file
+    end_line: int
+    body: str
+
+
+@dataclass(frozen=True, slots=True)
+class ForgeReview:
+    """A review given with the forge's own buttons."""
+
+    id: str
+    author: str
+    state: Literal["approved", "changes-requested", "commented", "dismissed"]
+    commit: str | None
+    created_at: datetime
+    inline_count: int | None = None  # None where the forge does not say
+
+
+@dataclass(frozen=True, slots=True)
+class HistoryEntry:
+    kind: Literal["labeled", "unlabeled", "closed", "reopened"]
+    actor: str
+    at: datetime
+    label: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """One CI job's state on one commit: a commit status, a check run or a report to `POST /ci`."""
+
+    name: str
+    state: JobState
+    at: datetime
+    pipeline: str = ""
+    pipeline_url: str = ""
+    log_url: str = ""
+    download_url: str = ""
+    description: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """A webhook delivery. It is only a hint, and holds no credential."""
+
+    delivery: str
+    repo: str
+    kind: Literal["pull", "issue", "comment", "review", "label", "push", "status", "other"]
+    actor: str = ""
+    subject: Subject | None = None
+    signed: bool = False  # whether the signature covers the body; if not, believe nothing below
+    # When it happened. For a head: never earlier than a comment that was written before that head was pushed.
+    at: datetime | None = None
+    head: str | None = None  # a pull request's head; for a push the new tip; for a status its commit
+    branch: str | None = None  # a pull request's target; for a push the branch
+    labels: frozenset[str] | None = None  # all of the subject's labels after the event
+    comment: Comment | None = None
+    comment_action: Literal["created", "edited", "deleted"] | None = None
+    status_name: str | None = None

@@ -1,0 +1,61 @@
+"""What the service remembers between events."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+from bot.domain.subject import Subject
+from checks.findings import Result
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    """A pull request had this head and target at this time, by the forge's clock, in whole seconds."""
+
+    at: datetime
+    head: str
+    target_branch: str
+    target_tip: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Memo:
+    """One fact about a pull request or issue, stored once under its kind and key."""
+
+    kind: str
+    key: str
+    value: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class PullState:
+    """How a pull request stood after it was last reconciled: for catch-up and the status page."""
+
+    subject: Subject
+    state: Literal["open", "closed", "merged"]
+    title: str
+    author: str
+    url: str
+    head: str
+    target_branch: str
+    updated_at: datetime  # the forge's, when it was read
+    reconciled_at: datetime
+    policy_version: str = ""
+    labels: frozenset[str] = frozenset()
+    reasons: tuple[str, ...] = ()  # what it waits for, in plain English
+    waiting_on: tuple[str, ...] = ()  # the owners who were asked and have not voted
+    only_votes_missing: bool = False
+    findings: Mapping[str, int] = field(default_factory=dict)  # by rule
+    dismissals: Mapping[str, int] = field(default_factory=dict)  # by rule
+    planned: tuple[str, ...] = ()  # in a dry run, what would have been written
+
+
+@dataclass(frozen=True, slots=True)
+class ReviewOutcome:
+    state: Literal["pending", "done", "failed", "off"]
+    result: Result = field(default_factory=Result)
+    reason: str = ""  # why it failed
+    cut_short: bool = False  # a limit or a fault kept it from reading all that it should

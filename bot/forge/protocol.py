@@ -1,0 +1,155 @@
+"""What the bot asks of a forge. Every list comes whole, oldest first."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal, Protocol
+
+from bot.domain.errors import OpbotError
+from bot.domain.forge_data import (
+    Comment,
+    Event,
+    ForgeReview,
+    HistoryEntry,
+    InlineComment,
+    Issue,
+    Job,
+    MergeMethod,
+    NewInlineComment,
+    Permission,
+    PullRequest,
+)
+from bot.domain.subject import Subject
+
+
+class ForgeError(OpbotError):
+    """A call failed."""
+
+
+class Unavailable(ForgeError):
+    """Worth trying again later. If it was a write, it may have gone through."""
+
+    def __init__(self, message: str, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
+class Refused(ForgeError):
+    """The forge understood and said no."""
+
+
+class NotFound(Refused):
+    pass
+
+
+class HeadMoved(Refused):
+    """A merge named a head that is no longer the head."""
+
+
+class BadSignature(Exception):
+    pass
+
+
+class MalformedEvent(Exception):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Capabilities:
+    merge_guard: bool  # a merge can name the head that it expects
+    statuses: bool
+    reviews: bool  # Approve and Request changes
+    suggestions: bool  # ```suggestion blocks
+    workflows: bool
+    comment_limit: int  # characters
+
+
+@dataclass(frozen=True, slots=True)
+class GitRemote:
+    url: str  # holds no credential
+    env: Mapping[str, str]  # GIT_CONFIG_* variables that carry it, for this URL alone
+    pull_ref: str  # with {number} to fill in
+
+
+class Forge(Protocol):
+    """Safe to share between threads."""
+
+    @property
+    def capabilities(self) -> Capabilities: ...
+
+    def parse_webhook(self, headers: Mapping[str, str], body: bytes, secret: str) -> Event:
+        """Check the signature first, then read the body. Makes no call. Header names are in lower case."""
+
+    def login(self) -> str:
+        """The bot's own account. Asked once."""
+
+    def repositories(self) -> list[str]:
+        """Those that the bot's account may write to."""
+
+    def default_branch(self, repo: str) -> str: ...
+    def permission(self, repo: str, login: str) -> Permission: ...
+    def remote(self, repo: str) -> GitRemote: ...
+
+    def user_url(self, login: str) -> str: ...
+    def commit_url(self, repo: str, commit: str) -> str: ...
+    def line_url(self, repo: str, commit: str, path: str, first: int, last: int) -> str: ...
+    def compare_url(self, repo: str, old: str, new: str) -> str: ...
+
+    # Pull requests and issues alike.
+    def comments(self, subject: Subject) -> list[Comment]:
+        """The conversation, without inline comments and the forge's own notes."""
+
+    def post_comment(self, subject: Subject, body: str) -> None: ...
+    def edit_comment(self, subject: Subject, comment: str, body: str, *, inline: bool = False) -> None: ...
+    def delete_comment(self, subject: Subject, comment: str, *, inline: bool = False) -> None: ...
+    def history(self, subject: Subject) -> list[HistoryEntry]: ...
+    def repo_labels(self, repo: str) -> list[str]: ...
+    def add_labels(self, subject: Subject, labels: Sequence[str]) -> None:
+        """Creates those that the repository lacks."""
+
+    def remove_label(self, subject: Subject, label: str) -> None:
+        """Does nothing if it is not there."""
+
+    def set_state(self, subject: Subject, state: Literal["open", "closed"]) -> None: ...
+
+    # Issues.
+    def issue(self, subject: Subject) -> Issue: ...
+    def open_issues(
+        self, repo: str, label: str | None = None, updated_since: datetime | None = None
+    ) -> list[Issue]: ...
+    def set_assignees(self, subject: Subject, logins: Sequence[str]) -> None:
+        """Raises `Refused` if the forge did not take them."""
+
+    # Pull requests.
+    def pull(self, subject: Subject) -> PullRequest: ...
+    def open_pulls(self, repo: str) -> list[PullRequest]: ...
+    def head_since(self, pull: PullRequest) -> datetime | None:
+        """A time since which the forge's history proves that `pull` has had this very head and target.
+
+        It is the second before `created_at` if it has had no other, and None if the history proves nothing.
+        """
+
+    def reviews(self, subject: Subject) -> list[ForgeReview]: ...
+    def inline_comments(self, subject: Subject) -> list[InlineComment]: ...
+    def post_inline(self, subject: Subject, head: str, comments: Sequence[NewInlineComment]) -> None:
+        """Posts those that the forge takes: one that it refuses does not stop the others, and raises nothing."""
+
+    def request_reviewers(self, subject: Subject, logins: Sequence[str]) -> None: ...
+    def linked_issues(self, subject: Subject) -> list[Subject]:
+        """Those that the forge itself links to the pull request; none where it cannot say."""
+
+    def jobs(self, repo: str, commit: str) -> list[Job]:
+        """The newest status or check run of each name."""
+
+    def publish_status(
+        self, repo: str, commit: str, name: str, state: Literal["success", "pending"], description: str, url: str
+    ) -> None: ...
+    def dispatch_workflow(self, repo: str, workflow: str, branch: str, inputs: Mapping[str, str]) -> None: ...
+    def reserve(self, calls: int) -> AbstractContextManager[None]:
+        """Wait until that many calls fit the rate budget; inside, this thread's calls neither wait nor retry."""
+
+    def merge(self, subject: Subject, head: str, method: MergeMethod, title: str, message: str) -> None:
+        """Sent once. Raises `HeadMoved`, `Refused` with the forge's words, or `Unavailable`."""
