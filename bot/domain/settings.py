@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveInt, field_validator, model_validator
 
 from bot.domain.forge_data import MergeMethod
-from checks.findings import Language, Severity
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(
-        frozen=True, extra="forbid", populate_by_name=True, alias_generator=lambda name: name.replace("_", "-")
-    )
+from bot.domain.setting_types import (
+    LabelFamily,
+    Login,
+    Many,
+    RepoName,
+    RepoPath,
+    RuleLevel,
+    Section,
+    Threshold,
+    WebAddress,
+    Word,
+)
+from checks.findings import Language
 
 
 class ApprovalSettings(Section):
@@ -27,69 +33,76 @@ class ApprovalSettings(Section):
 
 
 class ModuleSettings(Section):
-    paths: tuple[str, ...]
-    approvers: tuple[str, ...] = ()
-    reviewers: tuple[str, ...] = ()
+    paths: Many[RepoPath] = Field(min_length=1)
+    approvers: Many[Login] = ()
+    reviewers: Many[Login] = ()
     lgtm: NonNegativeInt | None = None
     approve: NonNegativeInt | None = None
 
 
 class SigInfoOwners(Section):
-    sig_info: str
+    sig_info: RepoName
 
 
 class LabelRule(Section):
-    label: str
-    operators: tuple[str, ...] = ()  # the accounts whose adding counts; with none, anyone's does
+    label: Word
+    operators: Many[Login] = ()  # the accounts whose adding counts; with none, anyone's does
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_bare_name(cls, data: Any) -> Any:
+        return {"label": data} if isinstance(data, str) else data
 
 
 class MergeSettings(Section):
     auto: bool = False
     method: MergeMethod = "squash"
-    require_labels: tuple[LabelRule, ...] = ()
-    block_labels: tuple[LabelRule, ...] = ()
+    require_labels: Many[LabelRule] = ()
+    block_labels: Many[LabelRule] = ()
     squash_above: PositiveInt = 1  # more commits than this bring the needs-squash label
     needs_issue: bool = False  # label a pull request that links no issue
 
 
 class CiSettings(Section):
     enabled: bool = True  # takes effect once another key is set
-    required: tuple[str, ...] = ()
-    allow_skipped: tuple[str, ...] = ()
+    required: Many[Word] = ()
+    allow_skipped: Many[Word] = ()
     job_labels: dict[str, str] = {}  # job: the label that its success earns
-    labels_from: tuple[str, ...] = ()  # the accounts of a pipeline that reports by labels alone
+    labels_from: Many[Login] = ()  # the accounts of a pipeline that reports by labels alone
     workflow: str | None = None  # a workflow file for the forge to dispatch
-    url: str | None = None  # --config only
+    url: WebAddress | None = None  # --config only
 
 
 class ClaSettings(Section):
     enabled: bool = True  # takes effect once `signers` or `url` is set
-    signers: tuple[str, ...] = ()
-    url: str | None = None  # --config only
-    sign_url: str | None = None  # the page where people sign
+    signers: Many[Word] = ()
+    url: WebAddress | None = None  # --config only
+    sign_url: WebAddress | None = None  # the page where people sign
 
 
 class CheckSettings(Section):
     enabled: bool = True
-    block_on: Severity | None = None
-    exclude: tuple[str, ...] = ()
-    rules: dict[str, Literal["on", "off"] | Severity] = {}
+    block_on: Threshold = None
+    exclude: Many[Word] = ()
+    rules: dict[str, RuleLevel] = {}
+    ignore: dict[str, Many[Word]] = {}  # rule: the paths where it is silent
+    profile: RepoPath | None = None  # a folder of the repository whose files replace the bundled profile's
     inline: NonNegativeInt = 10  # the most inline comments a head
 
 
 class LabelNames(Section):
-    lgtm: str = "lgtm"
-    approved: str = "approved"
-    keeper: str = "keeper_approved"
-    cla_yes: str = "cann-cla/yes"
-    cla_no: str = "cann-cla/no"
-    ci_running: str = "ci-pipeline-running"
-    ci_passed: str = "ci-pipeline-passed"
-    ci_failed: str = "ci-pipeline-failed"
-    needs_squash: str = "stat/needs-squash"
-    needs_issue: str = "needs-issue"
-    squash: str = "merge/squash"
-    rebase: str = "merge/rebase"
+    lgtm: Word = "lgtm"
+    approved: Word = "approved"
+    keeper: Word = "keeper_approved"
+    cla_yes: Word = "cann-cla/yes"
+    cla_no: Word = "cann-cla/no"
+    ci_running: Word = "ci-pipeline-running"
+    ci_passed: Word = "ci-pipeline-passed"
+    ci_failed: Word = "ci-pipeline-failed"
+    needs_squash: Word = "stat/needs-squash"
+    needs_issue: Word = "needs-issue"
+    squash: Word = "merge/squash"
+    rebase: Word = "merge/rebase"
 
 
 class IssueSettings(Section):
@@ -98,7 +111,7 @@ class IssueSettings(Section):
 
 class Settings(Section):
     language: Language = "en"
-    maintainers: tuple[str, ...] = ()
+    maintainers: Many[Login] = ()
     approvals: ApprovalSettings = ApprovalSettings()
     modules: dict[str, ModuleSettings] = {}
     owners: SigInfoOwners | Literal["codeowners"] | None = None
@@ -107,8 +120,19 @@ class Settings(Section):
     cla: ClaSettings = ClaSettings()
     checks: CheckSettings = CheckSettings()
     labels: LabelNames = LabelNames()
-    label_families: tuple[str, ...] = ()  # besides kind, priority and sig: `device` gives /device and /remove-device
+    label_families: Many[LabelFamily] = ()  # besides kind, priority and sig: `device` gives /device and /remove-device
     issues: IssueSettings = IssueSettings()
+
+    @field_validator("owners", mode="before")
+    @classmethod
+    def _one_source(cls, value: Any) -> Any:
+        if isinstance(value, dict):
+            return SigInfoOwners.model_validate(value)
+        if isinstance(value, str) and value.lower() == "codeowners":
+            return "codeowners"
+        if value is None or isinstance(value, SigInfoOwners):
+            return value
+        raise ValueError("must be codeowners or {sig-info: ORG/NAME}")
 
     @property
     def approvals_on(self) -> bool:
