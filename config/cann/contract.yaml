@@ -1,0 +1,126 @@
+# The names by which docs and code speak of products and dtypes.
+
+# label:   the name in a finding
+# docs:    a pattern for the name in a doc; case does not matter, and a space matches any or none
+# marker:  the name in a doc's <!-- npu="..." --> comment
+# config:  the name in an operator definition's AddConfig()
+# folders: a folder or file suffix that is built for this product
+# is:      the enumerator that each kind of platform query gives on it
+products:
+  "950":
+    label: Ascend 950
+    docs: "(?:Ascend|昇腾) (?:950|910_95)"
+    marker: "950"
+    config: [ascend950, ascend910_95]
+    folders: [arch35]
+    is: {soc: ASCEND950, arch: DAV_3510}
+  A3:
+    label: Atlas A3
+    docs: "Atlas A3|Ascend 910_93|Ascend 910C"
+    marker: A3
+    config: [ascend910_93]
+    folders: [arch22, arch32]
+    is: {soc: ASCEND910_93, arch: DAV_2201}
+  A2:
+    label: Atlas A2
+    docs: "Atlas (?:800[IT] )?A2|A200I A2|Ascend 910B"
+    marker: 910b
+    config: [ascend910b]
+    folders: [arch22, arch32]
+    is: {soc: ASCEND910B, arch: DAV_2201}
+  310B:
+    label: Atlas 200I/500 A2 (310B)
+    docs: "Atlas 200I / 500 A2|Ascend 310B"
+    marker: 310b
+    config: [ascend310b]
+    folders: []
+    is: {soc: ASCEND310B, arch: DAV_3002}
+  310P:
+    label: Atlas inference (310P)
+    docs: "Atlas (?:推理系列|inference)|Ascend 310P"
+    marker: 310p
+    config: [ascend310p]
+    folders: [arch20, arch22]
+    is: {soc: ASCEND310P, arch: DAV_2002}
+  "910":
+    label: Atlas training (910)
+    docs: 'Atlas (?:训练系列|training)|Ascend 910A?(?![\w_])'
+    marker: "910"
+    config: [ascend910]
+    folders: []
+    is: {soc: ASCEND910, arch: DAV_1001}
+  X90:
+    label: Kirin X90
+    docs: "Kirin X90"
+    config: [kirinx90]
+    folders: [arch22]
+    is: {soc: KIRINX90}
+  "9030":
+    label: Kirin 9030
+    docs: "Kirin 9030"
+    config: [kirin9030]
+    folders: [arch22]
+    is: {soc: KIRIN9030}
+
+# The calls that ask for the platform, and their enumerators in order, since code compares them with < and >.
+# Names in one inner list are the same value.
+platform:
+  soc:
+    queries: [GetSocVersion, socVersion]
+    order: [ASCEND910, ASCEND910B, ASCEND910_93, [ASCEND950, ASCEND910_95], ASCEND910E, ASCEND310, ASCEND310P,
+            ASCEND310B, ASCEND310C, ASCEND610LITE, KIRINX90, KIRIN9030, ASCEND350, ASCEND910_55, RESERVED_VERSION]
+  arch:
+    queries: [GetCurNpuArch, npuArch]
+    order: [DAV_1001, DAV_2002, DAV_2201, DAV_3002, DAV_3003, DAV_3102, DAV_3113, DAV_3510, DAV_5102, DAV_RESV]
+
+# Functions that are true on these products alone.
+product-tests:
+  IsRegBase: ["950"]
+  IsRegbase: ["950"]
+  IsRegbaseSocVersion: ["950"]
+
+# Each dtype with its other spellings. Code and docs may put one of the prefixes before any of them.
+dtype-prefixes: [DT_, ACL_]
+dtypes:
+  FLOAT: [FLOAT32, FP32]
+  FLOAT16: [FP16, HALF]
+  BFLOAT16: [BF16]
+  DOUBLE: [FLOAT64, FP64]
+  INT2: []
+  INT4: []
+  INT8: []
+  INT16: []
+  INT32: []
+  INT64: []
+  UINT1: []
+  UINT8: []
+  UINT16: []
+  UINT32: []
+  UINT64: []
+  BOOL: []
+  STRING: []
+  COMPLEX32: []
+  COMPLEX64: []
+  COMPLEX128: []
+  QINT8: []
+  QINT16: []
+  QINT32: []
+  QUINT8: []
+  QUINT16: []
+  HIFLOAT4: []
+  HIFLOAT8: [HIF8, HIFP8]
+  FLOAT8_E5M2: [FP8_E5M2]
+  FLOAT8_E4M3FN: [FP8_E4M3FN, FLOAT8_E4M3, FP8_E4M3]
+  FLOAT8_E8M0: [FP8_E8M0]
+  FLOAT6_E3M2: []
+  FLOAT6_E2M3: []
+  FLOAT4_E2M1: [FP4_E2M1]
+  FLOAT4_E1M2: [FP4_E1M2]
+
+# An operator's public functions.
+api:
+  prefix: aclnn
+  first-stage: GetWorkspaceSize   # the suffix of the call that takes and checks the arguments
+  optional-suffix: Optional       # a generated API adds these to the operator's parameter names
+  output-suffix: Out
+  in-place-suffix: Ref
