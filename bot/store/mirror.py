@@ -1,0 +1,226 @@
+"""One bare mirror for each repository. It holds only what was asked for, all of it under `refs/opbot/`."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+import shutil
+import time
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Protocol
+from urllib.parse import quote, unquote
+
+from bot.store.locks import FileLocks
+from checks.source.git import Git, SourceError
+
+_COMMIT = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
+_NUMBER = re.compile(r"[0-9A-Za-z]+")
+_NOT_IN_A_REF = re.compile(r"[\x00-\x20\x7f~^:?*\[\\]")
+_FETCH = ("fetch", "--quiet", "--no-tags", "--no-auto-gc", "--no-write-fetch-head", "--no-recurse-submodules")
+# A stalled transfer ends after a minute; a first clone may take as long as it needs, up to the timeout.
+_STALL = {"GIT_HTTP_LOW_SPEED_LIMIT": "1", "GIT_HTTP_LOW_SPEED_TIME": "60"}
+_FETCH_TIMEOUT = 3600
+
+
+class Remote(Protocol):
+    @property
+    def url(self) -> str: ...
+    @property
+    def env(self) -> Mapping[str, str]: ...
+    @property
+    def pull_ref(self) -> str: ...
+
+
+class NoSuchRef(SourceError):
+    """The forge answered, and has no such branch or pull request."""
+
+
+class _BareGit(Git):
+    def environment(self) -> dict[str, str]:
+        # Without it, git would take a damaged mirror for a folder of whatever repository lies above.
+        return {**super().environment(), "GIT_DIR": self.directory}
+
+
+class Mirrors:
+    """Safe to share between threads and processes. Readers need no lock."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root.absolute()
+        self._locks = FileLocks(self._root / "locks")
+
+    def git(self, repo: str) -> Git:
+        path = self._path(repo)
+        if not _is_repository(path):
+            with self._lock(repo):
+                if not _is_repository(path):
+                    _create(path)
+        return _BareGit(path)
+
+    def fetch_pull(
+        self, repo: str, remote: Remote, number: str, head: str, branch: str, tip: str | None, fresh: bool = False
+    ) -> str:
+        """Have `head` and the target branch, pin the head, and return the target's present tip.
+
+        Given `tip`, and with both commits at hand, the forge is not asked unless `fresh` is set.
+        """
+        git = self.git(repo)
+        pin = _pin(number, head)
+        if tip is not None and not fresh and self._is_whole(git, head, tip):
+            if _resolve(git, pin) is None:
+                with self._lock(repo):
+                    self._write(git, "update-ref", pin, head)
+            return tip
+        with self._lock(repo):
+            wanted = [_branch_refspec(branch)]
+            if self._is_whole(git, head):
+                self._fetch(git, remote, wanted)
+            else:
+                self._fetch_head(git, remote, number, head, wanted)
+            self._write(git, "update-ref", pin, head)
+            return self._note_fetch(git, branch)
+
+    def fetch_branch(self, repo: str, remote: Remote, branch: str, max_age: float = 0) -> str:
+        """The branch's tip, as the forge gave it at most `max_age` seconds ago."""
+        git = self.git(repo)
+        if tip := _recent_tip(git, branch, max_age):
+            return tip
+        with self._lock(repo):
+            if tip := _recent_tip(git, branch, max_age):
+                return tip
+            self._fetch(git, remote, [_branch_refspec(branch)])
+            return self._note_fetch(git, branch)
+
+    def list_remote(self, repo: str, remote: Remote) -> dict[str, str]:
+        """The forge's branches and pull request heads, by ref. It costs no API call."""
+        patterns = ("refs/heads/*", remote.pull_ref.format(number="*"))
+        listing = self.git(repo).call("ls-remote", "--", remote.url, *patterns, env={**_STALL, **remote.env})
+        lines = (line.partition("\t") for line in listing.stdout.decode(errors="replace").split("\n") if line)
+        return {ref: commit for commit, _, ref in lines}
+
+    def has(self, repo: str, *commits: str) -> bool:
+        return self._is_whole(self.git(repo), *commits)
+
+    def unpin(self, repo: str, number: str) -> None:
+        git = self.git(repo)
+        with self._lock(repo):
+            refs = git.run("for-each-ref", "--format=delete %(refname)", _pull_refs(number))
+            git.run("update-ref", "--stdin", stdin=refs)
+
+    def repositories(self) -> list[str]:
+        return sorted(unquote(path.stem) for path in self._root.glob("*.git"))
+
+    def compact(self, repo: str) -> None:
+        git = self.git(repo)
+        with self._lock(repo):
+            git.call("-c", "gc.autoDetach=false", "gc", "--auto", "--quiet", timeout=_FETCH_TIMEOUT)
+
+    def heal(self, repo: str) -> bool:
+        """Check every object, and start the mirror again if it is damaged. Says whether it was."""
+        git = self.git(repo)
+        with self._lock(repo):
+            check = git.call("fsck", "--no-dangling", "--no-progress", ok=range(256), timeout=_FETCH_TIMEOUT)
+            if check.returncode != 0:
+                _create(self._path(repo))
+            return check.returncode != 0
+
+    def _path(self, repo: str) -> Path:
+        return self._root / f"{quote(repo, safe='')}.git"
+
+    def _lock(self, repo: str) -> AbstractContextManager[object]:
+        return self._locks.hold(repo)
+
+    def _is_whole(self, git: Git, *commits: str) -> bool:
+        """Whether the commits are here with all that they need: a fetch that was killed leaves only a part."""
+        names = [f"{_checked(_COMMIT, commit, 'commit')}^{{commit}}" for commit in commits]
+        return git.call("rev-list", "--quiet", "--objects", *names, "--not", "--all", ok=range(256)).returncode == 0
+
+    def _fetch_head(self, git: Git, remote: Remote, number: str, head: str, others: list[str]) -> None:
+        try:
+            self._fetch(git, remote, [*others, f"+{remote.pull_ref.format(number=number)}:{_pull_refs(number)}latest"])
+        except NoSuchRef:
+            self._fetch(git, remote, others)
+        if not self._is_whole(git, head):
+            # The forge's ref may lag behind its API, or have moved on already.
+            try:
+                self._fetch(git, remote, [head])
+            except SourceError as error:
+                raise SourceError(f"the forge does not serve commit {head[:12]} yet: {error}") from None
+
+    def _fetch(self, git: Git, remote: Remote, refspecs: list[str]) -> None:
+        try:
+            self._write(git, *_FETCH, "--", remote.url, *refspecs, env={**_STALL, **remote.env})
+        except SourceError as error:
+            if "couldn't find remote ref" in str(error):
+                raise NoSuchRef(str(error)) from None
+            raise
+
+    def _write(self, git: Git, *args: str, env: Mapping[str, str] | None = None) -> None:
+        try:
+            git.call(*args, env=env, timeout=_FETCH_TIMEOUT)
+        except SourceError as error:
+            if ".lock': File exists" not in str(error):
+                raise
+            # We hold the mirror's lock, so git's own were left by a process that was killed.
+            for leftover in [*Path(git.directory).glob("*.lock"), *Path(git.directory, "refs").rglob("*.lock")]:
+                leftover.unlink(missing_ok=True)
+            git.call(*args, env=env, timeout=_FETCH_TIMEOUT)
+
+    def _note_fetch(self, git: Git, branch: str) -> str:
+        _stamp(git, branch).touch()
+        return git.text("rev-parse", "--verify", _branch_ref(branch))
+
+
+def _is_repository(path: Path) -> bool:
+    return all((path / part).exists() for part in ("HEAD", "objects", "refs", "fetched"))
+
+
+def _create(path: Path) -> None:
+    shutil.rmtree(path, ignore_errors=True)
+    path.mkdir(parents=True)
+    _BareGit(path).run("init", "--quiet", "--bare", "--template=")
+    (path / "fetched").mkdir()
+
+
+def _checked(pattern: re.Pattern[str], text: str, what: str) -> str:
+    if not pattern.fullmatch(text):
+        raise SourceError(f"not a {what}: {text[:80]!r}")
+    return text
+
+
+def _pull_refs(number: str) -> str:
+    return f"refs/opbot/pulls/{_checked(_NUMBER, number, 'pull request number')}/"
+
+
+def _pin(number: str, head: str) -> str:
+    return _pull_refs(number) + _checked(_COMMIT, head, "commit")
+
+
+def _branch_id(branch: str) -> str:
+    """A local name that cannot clash, as `a` and `a/b` would when one replaces the other."""
+    return hashlib.sha256(branch.encode(errors="backslashreplace")).hexdigest()[:32]
+
+
+def _branch_ref(branch: str) -> str:
+    return f"refs/opbot/branches/{_branch_id(branch)}"
+
+
+def _branch_refspec(branch: str) -> str:
+    if not branch or _NOT_IN_A_REF.search(branch):
+        raise SourceError(f"not a branch name: {branch[:80]!r}")
+    return f"+refs/heads/{branch}:{_branch_ref(branch)}"
+
+
+def _stamp(git: Git, branch: str) -> Path:
+    return Path(git.directory, "fetched", _branch_id(branch))
+
+
+def _resolve(git: Git, ref: str) -> str | None:
+    return git.call("rev-parse", "--verify", "--quiet", ref, ok=(0, 1)).stdout.decode().strip() or None
+
+
+def _recent_tip(git: Git, branch: str, max_age: float) -> str | None:
+    stamp = _stamp(git, branch)
+    is_recent = stamp.exists() and 0 <= time.time() - stamp.stat().st_mtime < max_age
+    return _resolve(git, _branch_ref(branch)) if is_recent else None
