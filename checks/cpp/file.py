@@ -1,0 +1,171 @@
+"""A C++ file among its headers. `cpp_file(context, path)` is the way into this package."""
+
+from __future__ import annotations
+
+import operator
+import posixpath
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from checks.context import Context, Skip, fact
+from checks.cpp.dialect import Dialect
+from checks.cpp.expr import Expr
+from checks.cpp.function import Function
+from checks.cpp.macros import CheckMacro, read_check_macro
+from checks.cpp.source import Source, find_word, source_of
+
+_ARITHMETIC: dict[str, Callable[[int, int], int]] = {"+": operator.add, "-": operator.sub, "*": operator.mul}
+_MAX_HEADERS = 60
+_MAX_CONSTANT_DEPTH = 8
+
+
+class Constant(NamedTuple):
+    value: Expr  # its offsets mean nothing
+    file: CppFile  # where it is defined, and where the names in `value` are to be looked up
+    line: int
+
+
+class CppFile:
+    def __init__(self, context: Context, source: Source) -> None:
+        self.context = context
+        self.source = source
+        self.path = source.path
+        self.dialect = context.profile.view(Dialect)
+        self._macros: dict[str, CheckMacro | None] = {}
+
+    def line(self, offset: int) -> int:
+        return self.source.line(offset)
+
+    def text(self, start: int, end: int) -> str:
+        """The source between two offsets, on one line."""
+        return " ".join(self.source.data[start:end].decode(errors="replace").split())
+
+    @cached_property
+    def functions(self) -> list[Function]:
+        """Every function with a body, none of them parsed yet. Raises `Skip` if the braces do not match."""
+        return [Function(self, extent) for extent in self.source.extents]
+
+    def functions_named(self, name: str) -> list[Function]:
+        if name.encode() not in self.source.data:
+            return []
+        return self._by_name.get(name, [])
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Function]]:
+        named: dict[str, list[Function]] = {}
+        for function in self.functions:
+            named.setdefault(function.name, []).append(function)
+        return named
+
+    def function_at(self, offset: int) -> Function | None:
+        """The function in whose body an offset lies."""
+        at = bisect_right(self.source.extents, offset, key=operator.attrgetter("body")) - 1
+        return self.functions[at] if at >= 0 and offset < self.functions[at].end else None
+
+    def search(self, pattern: re.Pattern[bytes]) -> Iterator[tuple[Function, re.Match[bytes]]]:
+        """Each match in the code of a function that parses, with that function."""
+        for match in pattern.finditer(self.source.code):
+            function = self.function_at(match.start())
+            if function and function.parses:
+                yield function, match
+
+    @cached_property
+    def includes(self) -> list[CppFile]:
+        """The headers that it includes directly, as far as they are in the repository."""
+        folder = posixpath.dirname(self.path)
+        return [header for name in self.source.includes if (header := _find_header(self.context, folder, name))]
+
+    def with_headers(self) -> Iterator[CppFile]:
+        """This file, then its headers and theirs, nearest first."""
+        queue, seen = [self], {self.path}
+        for file in queue:
+            yield file
+            for header in file.includes:
+                if header.path not in seen and len(seen) < _MAX_HEADERS:
+                    seen.add(header.path)
+                    queue.append(header)
+
+    def check_macro(self, name: str) -> CheckMacro | None:
+        """What a check macro means in this file; None for any other name."""
+        if name not in self._macros:
+            definition = self._macro_definition(name) if name.isupper() else None
+            self._macros[name] = read_check_macro(definition) if definition else None
+        return self._macros[name]
+
+    def _macro_definition(self, name: str) -> str | None:
+        usual = self.dialect.check_macros.get(name)
+        if usual is None and not self.dialect.check_macro_names.search(name):
+            return None
+        files = self.with_headers() if usual is None or name in self.dialect.redefined_in_headers else [self]
+        for file in files:
+            if name.encode() in file.source.data and (own := file.source.macro(name)) is not None:
+                return own
+        return usual
+
+    def constant(self, name: str, at: int | None = None) -> Constant | None:
+        """The constant that a name means at an offset, here or in a header; None if unknown or ambiguous."""
+        for file in self.with_headers():
+            found = file.source.constants(name)
+            if not found:
+                continue
+            try:
+                owners = [file.function_at(offset) for offset, _ in found]
+                here = file.function_at(at) if file is self and at is not None else None
+            except Skip:
+                return None
+            visible = [entry for entry, owner in zip(found, owners, strict=True) if here and owner is here] or [
+                entry for entry, owner in zip(found, owners, strict=True) if owner is None
+            ]
+            if visible:
+                offset, value = visible[0]
+                agreed = value is not None and all(other == value for _, other in visible)
+                return Constant(value, file, file.line(offset)) if agreed and value else None
+        return None
+
+    def integer(self, expr: Expr, at: int | None = None, depth: int = 0) -> int | None:
+        """The value of a constant expression. `at` is where it stands, so that a function's own constants count."""
+        if expr.kind == "name" and depth < _MAX_CONSTANT_DEPTH and (found := self.constant(expr.name, at)):
+            return found.file.integer(found.value, at if found.file is self else None, depth + 1)
+        if expr.kind == "list" and len(expr.args) == 1 and depth:
+            return self.integer(expr.args[0], at, depth)
+        if expr.kind == "binary" and expr.name in _ARITHMETIC:
+            left = self.integer(expr.args[0], at, depth)
+            right = None if left is None else self.integer(expr.args[1], at, depth)
+            return None if left is None or right is None else _ARITHMETIC[expr.name](left, right)
+        return expr.integer
+
+    def mentions(self, word: str) -> list[int]:
+        """The offsets of a whole word in the code."""
+        return find_word(self.source.code, word.encode()) if word.encode() in self.source.data else []
+
+
+@fact
+def cpp_file(context: Context, path: str) -> CppFile:
+    """Raises `Skip` if the file cannot be read."""
+    return CppFile(context, source_of(context, path))
+
+
+@fact
+def _find_header(context: Context, folder: str, name: str) -> CppFile | None:
+    if "." not in name:
+        return None
+    for base in _include_path(context, folder):
+        path = posixpath.normpath(posixpath.join(base, name))
+        if not path.startswith(("..", "/")) and context.kind(path) == "file":
+            try:
+                return cpp_file(context, path)
+            except Skip:
+                return None
+    return None
+
+
+@fact
+def _include_path(context: Context, folder: str) -> list[str]:
+    dialect = context.profile.view(Dialect)
+    parts = folder.split("/")
+    above = ["/".join(parts[:size]) for size in range(len(parts), -1, -1)]
+    near = [posixpath.join(base, inner).rstrip("/") for base in above for inner in dialect.include_folders]
+    return [base for base in dict.fromkeys(near + dialect.shared_include_folders) if context.kind(base) == "folder"]

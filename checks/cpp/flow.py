@@ -1,0 +1,99 @@
+"""The conditions on the way to a node."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from tree_sitter import Node
+
+from checks.cpp.expr import Expr, negate, simplify
+from checks.cpp.function import Function
+from checks.cpp.guards import Guard, as_guard, final_jump
+
+
+class Known(NamedTuple):
+    """A test that came out one way on every path to a node. What it reads may have changed since."""
+
+    test: Expr
+    outcome: bool
+    # "branch": the node is in an if, else, case, macro action, ternary arm or the right of && or ||.
+    # "exit": an earlier guard left on the other outcome. "loop": the condition of a loop around it.
+    origin: Literal["branch", "exit", "loop"]
+    start: int  # where the test is made
+    guard: Guard | None = None
+
+    @property
+    def condition(self) -> Expr:
+        """What holds, with negations pushed inwards."""
+        return simplify(self.test) if self.outcome else negate(self.test)
+
+
+def conditions_at(function: Function, node: Node, exits: bool = True) -> Iterator[Known]:
+    """Innermost first, up to the function or the nearest lambda. `exits=False` leaves out earlier guards."""
+    while (parent := node.parent) is not None and parent.type != "lambda_expression":
+        if exits and parent.type in ("compound_statement", "case_statement"):
+            yield from _earlier_exits(function, parent, node)
+        yield from _branch(function, parent, node)
+        node = parent
+
+
+def _branch(function: Function, parent: Node, node: Node) -> Iterator[Known]:
+    kind, start = parent.type, function.syntax.start(parent)
+    if kind == "if_statement":
+        if node.type != "condition_clause":
+            guard = Guard(function, parent)
+            yield Known(guard.test, node.type != "else_clause", "branch", start, guard)
+    elif kind == "argument_list":
+        macro = as_guard(function, parent.parent) if parent.parent else None
+        if macro and node in macro.action:
+            yield Known(macro.test, True, "branch", macro.start, macro)
+    elif kind == "conditional_expression":
+        parts = parent.children
+        if node != parts[0]:
+            yield Known(function.expr(parts[0]), node != parts[-1], "branch", start)
+    elif kind == "binary_expression":
+        left, operator = parent.children[:2]
+        if operator.type in ("&&", "||") and node != left:
+            yield Known(function.expr(left), operator.type == "&&", "branch", start)
+    elif kind in ("while_statement", "for_statement"):
+        test = parent.child_by_field_name("condition")
+        if test and node == parent.child_by_field_name("body"):
+            yield Known(function.expr(test), True, "loop", function.syntax.start(node))
+    elif kind == "case_statement" and (labels := case_test(function, parent)):
+        yield Known(labels, True, "branch", start)
+
+
+def case_test(function: Function, case: Node) -> Expr | None:
+    """`subject == label || ...` for a `case` and those that fall into it; None for `default`."""
+    switch = case.parent.parent if case.parent else None
+    subject = switch.child_by_field_name("condition") if switch and switch.type == "switch_statement" else None
+    test: Expr | None = None
+    current: Node | None = case
+    while subject and current and current.type == "case_statement":
+        label = current.child_by_field_name("value")
+        if label is None:
+            return None
+        equal = Expr("binary", "==", (function.expr(subject), function.expr(label)))
+        test = Expr("binary", "||", (equal, test)) if test else equal
+        current = current.prev_named_sibling
+        if current and final_jump(current.children[-1]):
+            break
+    return test
+
+
+def _earlier_exits(function: Function, block: Node, node: Node) -> Iterator[Known]:
+    for statement in reversed(block.named_children):
+        if statement.start_byte >= node.start_byte:
+            continue
+        if statement.type == "labeled_statement":
+            return
+        guard = as_guard(function, statement)
+        while guard:
+            other = guard.node.child_by_field_name("alternative")
+            if not guard.leaves:
+                if other and final_jump(other):
+                    yield Known(guard.test, True, "exit", guard.start, guard)
+                break
+            yield Known(guard.test, False, "exit", guard.start, guard)
+            guard = as_guard(function, other.children[-1]) if other else None

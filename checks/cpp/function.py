@@ -1,0 +1,261 @@
+"""One function: its parameters, calls, assignments and returns. The body is parsed on first use."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from tree_sitter import Node
+
+from checks.cpp import outline
+from checks.cpp.expr import Expr
+from checks.cpp.source import find_word
+from checks.cpp.syntax import Syntax
+from checks.text import Text
+
+if TYPE_CHECKING:
+    from checks.cpp.file import CppFile
+
+_CALL = re.compile(rb"\b([A-Za-z_]\w*)\s*(?:<[\w\s:,*&<>]*>\s*)?\(")
+_KEYWORDS = frozenset({b"if", b"for", b"while", b"switch", b"return", b"sizeof", b"static_cast", b"reinterpret_cast"})
+_PARAMETER = re.compile(r"(.*[\s*&])(\w+)\s*(\[.*\])?", re.DOTALL)
+_MAY_ASSIGN = re.compile(rb"\s*(?:[-+*/%|&^]?=(?!=)|<<=|>>=|\+\+|--|[({]|:(?!:))")
+_ONLY_READS = re.compile(r"_cast<|^std::(?:to_string|min|max|abs|string)\b|To\w*String$|^u?int\d+_t$")
+_NOT_PARENTHESES = bytes(set(range(256)) - set(b"()"))
+_CALLEE_PARTS = frozenset(
+    {"field_expression", "qualified_identifier", "template_function", "template_method", "dependent_name"}
+)
+_DECLARATORS = frozenset({"pointer_declarator", "reference_declarator", "array_declarator"})
+
+
+class Parameter(NamedTuple):
+    name: str  # empty if it has none
+    type: str
+
+
+class Call(NamedTuple):
+    name: str
+    expr: Expr  # with `args` and `receiver`
+    node: Node
+
+
+class Assignment(NamedTuple):
+    value: Expr | None  # None for `+=`, `++`, a loop variable and the like
+    start: int
+    declares: bool
+    node: Node
+
+
+class Function:
+    def __init__(self, file: CppFile, extent: outline.Extent) -> None:
+        self.file = file
+        self.start = extent.body
+        self.end = extent.end
+        self._extent = extent
+        self._assignments: dict[str, list[Assignment]] = {}
+
+    @cached_property
+    def _opening(self) -> int:
+        return outline.opening(self.file.source.code, self._extent.parameters, self._extent.head)
+
+    @cached_property
+    def _naming(self) -> tuple[str, str, int]:
+        return outline.name_before(self.file.source.code, self._extent.head, self._opening)
+
+    @property
+    def name(self) -> str:
+        return self._naming[1]
+
+    @property
+    def owner(self) -> str:
+        """Its class, or the empty string."""
+        return self._naming[0] or self._extent.owner
+
+    @property
+    def line(self) -> int:
+        return self.file.line(self._naming[2])
+
+    @cached_property
+    def parameters(self) -> list[Parameter]:
+        parameters = []
+        for part in outline.split_commas(self.file.source.code[self._opening + 1 : self._extent.parameters]):
+            text = " ".join(part.partition(b"=")[0].decode(errors="replace").split())
+            match = _PARAMETER.fullmatch(text)
+            parameters.append(
+                Parameter(match[2], match[1].strip() + (match[3] or "")) if match else Parameter("", text)
+            )
+        return parameters
+
+    @cached_property
+    def code(self) -> bytes:
+        """The body without comments and the insides of literals: test it for a word before asking for more."""
+        return self.file.source.code[self.start : self.end]
+
+    @cached_property
+    def syntax(self) -> Syntax:
+        return self.file.source.body(self._extent)
+
+    @cached_property
+    def parses(self) -> bool:
+        """Whether the body can be read. If not, the file is listed as skipped and the function yields no facts."""
+        if _nests_too_deep(self.code):
+            line, cause = self.line, outline.TOO_DEEP
+        elif fault := self.syntax.first_fault():
+            line, cause = self.file.line(self.syntax.start(fault)), Text("the syntax is not understood", "语法无法识别")
+        else:
+            return True
+        reason = Text(
+            f"{self.name or 'a function'} does not parse and was not checked: at line {line}, {cause.en}",
+            f"函数 {self.name} 无法解析，未检查：第 {line} 行，{cause.zh}",
+        )
+        self.file.context.skip(self.file.path, reason)
+        return False
+
+    def expr(self, node: Node) -> Expr:
+        return self.syntax.expr(node)
+
+    def text(self, node: Node) -> str:
+        return self.file.text(self.syntax.start(node), self.syntax.end(node))
+
+    def lines(self, node: Node) -> tuple[int, int]:
+        """The first and last line of a node."""
+        return self.file.line(self.syntax.start(node)), self.file.line(self.syntax.end(node) - 1)
+
+    def mentions(self, word: str) -> list[int]:
+        """The offsets of a whole word in the body."""
+        return find_word(self.file.source.code, word.encode(), self.start, self.end)
+
+    @cached_property
+    def called(self) -> list[tuple[str, int]]:
+        """The name and offset of all that looks like a call, found without parsing."""
+        matches = _CALL.finditer(self.file.source.code, self.start, self.end)
+        return [(match[1].decode(), match.start()) for match in matches if match[1] not in _KEYWORDS]
+
+    def calls(self, *names: str) -> Iterator[Call]:
+        """The calls of those names, or all calls, in source order; macros and methods too."""
+        offsets = sorted(at for name in names for at in self.mentions(name)) if names else [at for _, at in self.called]
+        return (call for at in offsets if (call := self.call_at(at)))
+
+    def call_at(self, offset: int) -> Call | None:
+        """The call whose name starts at an offset."""
+        if not self.parses:
+            return None
+        node = self.syntax.node_at(offset)
+        parent = node.parent
+        while parent is not None and parent.type in _CALLEE_PARTS:
+            if parent.type == "field_expression" and parent.start_byte == node.start_byte:
+                return None
+            node, parent = parent, parent.parent
+        if parent is None or parent.type != "call_expression":
+            return None
+        expr = self.syntax.expr(parent)
+        return Call(expr.name, expr, parent) if expr.kind == "call" and expr.start <= offset else None
+
+    def assignments(self, name: str) -> list[Assignment]:
+        """Where a variable, or a member by its bare name, is given a value. Calls that may write it are not listed."""
+        if name not in self._assignments:
+            code = self.file.source.code
+            offsets = [
+                at
+                for at in self.mentions(name)
+                if _MAY_ASSIGN.match(code, at + len(name)) or code[at - 2 : at] in (b"++", b"--")
+            ]
+            found = [self._assignment(at) for at in offsets] if offsets and self.parses else []
+            self._assignments[name] = [assignment for assignment in found if assignment]
+        return self._assignments[name]
+
+    def _assignment(self, offset: int) -> Assignment | None:
+        node = self.syntax.node_at(offset)
+        parent = node.parent
+        while parent is not None and (
+            parent.type in _DECLARATORS or (parent.type == "field_expression" and parent.children[0].type == "this")
+        ):
+            node, parent = parent, parent.parent
+        if parent is None:
+            return None
+        if parent.type == "update_expression":
+            return Assignment(None, offset, False, parent)
+        if parent.type == "for_range_loop" and parent.child_by_field_name("declarator") == node:
+            return Assignment(None, offset, True, parent)
+        if parent.start_byte != node.start_byte:
+            return None
+        if parent.type == "init_declarator":
+            value = self.expr(parent.children[-1])
+            if parent.child_count == 2 and len(value.args) == 1:  # T x(v) or T x{v}
+                value = value.args[0]
+            return Assignment(value, offset, True, parent)
+        if parent.type == "assignment_expression":
+            plain = parent.children[1].type == "="
+            return Assignment(self.expr(parent.children[-1]) if plain else None, offset, False, parent)
+        return None
+
+    def value_of(self, name: str, at: int) -> Expr | None:
+        """What a variable holds at an offset, where one assignment settles it."""
+        for assignment in reversed(self.assignments(name)):
+            if self.syntax.end(assignment.node) > at:
+                continue
+            block = self._block_of(assignment.node)
+            if self.syntax.end(block) > at:
+                return None if self._is_filled_in(name, assignment, at) else assignment.value
+            if not assignment.declares:
+                return None  # made on one path only
+        return None
+
+    def _is_filled_in(self, name: str, assignment: Assignment, at: int) -> bool:
+        """Whether the value is a placeholder for a call to overwrite, as in `int n = 0; Read(n);`."""
+        value = assignment.value
+        if value is None or (value.kind not in ("number", "bool", "null", "list", "name") and value.children):
+            return False
+        if value.kind == "name" and not value.name.isupper():
+            return False
+        head = self.file.source.code[max(self.start, assignment.start - 60) : assignment.start]
+        if b"const" in re.split(rb"[;{}]", head)[-1]:
+            return False
+        return any(assignment.start < offset < at and self.is_passed(offset) for offset in self.mentions(name))
+
+    def is_passed(self, offset: int) -> bool:
+        """Whether the variable at an offset is handed whole, or by address, to a function that may write it."""
+        parent = self.syntax.node_at(offset).parent
+        if parent is not None and parent.type == "pointer_expression":
+            return parent.children[0].type == "&"
+        call = parent.parent if parent is not None and parent.type == "argument_list" else None
+        if call is None or call.type != "call_expression":
+            return False
+        callee = self.syntax.word(call.children[0])
+        return not (callee.isupper() or _ONLY_READS.search(callee))
+
+    def resolve(self, expr: Expr, at: int, depth: int = 6) -> Expr:
+        """`expr` with each local replaced by its value, as far as `value_of` knows it."""
+        values = {}
+        for name in expr.names() if depth else ():
+            if (value := self.value_of(name, at)) is not None:
+                values[name] = self.resolve(value, value.start, depth - 1)
+        return expr.substitute(values) if values else expr
+
+    def _block_of(self, node: Node) -> Node:
+        while (parent := node.parent) is not None:
+            if node.type.endswith("_statement") and parent.type in ("if_statement", "else_clause"):
+                return node
+            if parent.type in ("compound_statement", "case_statement", "for_statement", "while_statement"):
+                return parent
+            node = parent
+        return node
+
+    def returns(self) -> Iterator[tuple[Expr, Node]]:
+        """The value and node of each `return` statement; those inside check macros are in their guards."""
+        for at in self.mentions("return") if self.parses else ():
+            statement = self.syntax.node_at(at).parent
+            if statement is not None and statement.type == "return_statement" and statement.named_child_count:
+                yield self.expr(statement.named_children[0]), statement
+
+
+def _nests_too_deep(code: bytes) -> bool:
+    parentheses = code.translate(None, _NOT_PARENTHESES)
+    for _ in range(outline.MAX_NESTING):
+        shorter = parentheses.replace(b"()", b"")
+        if len(shorter) == len(parentheses):
+            return False
+        parentheses = shorter
+    return b"()" in parentheses

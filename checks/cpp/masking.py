@@ -1,0 +1,73 @@
+"""Prepares C++ text for the parser. Each step swaps bytes one for one, so an offset means the same in every copy."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+_LITERAL_OR_COMMENT = re.compile(
+    rb"""/(?:/[^\n]*(?:(?<=\\)\n[^\n]*)*|\*[^*]*(?:\*(?!/)[^*]*)*(?:\*/)?)"""
+    rb"""|"(?:(?<=R")([^ ()\\\n"]{0,16})\((?s:.*?)\)\1"|[^"\\\n]*(?:\\(?s:.)[^"\\\n]*)*")"""
+    rb"""|'(?<![0-9]')(?:[^'\\\n]|\\.[0-9a-fA-F]*)'"""
+)
+_DIRECTIVE = re.compile(rb"#[ \t]*(\w*)([^\n]*(?:(?<=\\)\n[^\n]*)*)")
+_TO_SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+
+# Check macros take statements as arguments, which no C++ grammar allows.
+_JUMP_ARGUMENT = re.compile(rb"(,\s*)(return|break|continue)\b(?=\s*([);,])?)")
+_SEMICOLON_IN_CALL = re.compile(rb";(?=\s*(?:,|\)\s*;))")
+_EMPTY_ARGUMENT = re.compile(rb",\s(?=\s*[,)])|,(?=[,)])")
+_WIDTH_MACRO = re.compile(rb"PRI(?<!\wPRI)[diouxX](?:8|16|32|64|MAX|PTR)\b")
+
+
+class Directive(NamedTuple):
+    name: str  # "define", "include", "if", ...
+    start: int
+    rest: int  # where the text after the name starts
+    end: int
+
+
+def spaces(text: bytes) -> bytes:
+    return text.translate(_TO_SPACES)
+
+
+def blank_literals(source: bytes) -> bytes:
+    """Blanks comments and the insides of string and character literals."""
+    return _LITERAL_OR_COMMENT.sub(_blank_literal, source)
+
+
+def _blank_literal(match: re.Match[bytes]) -> bytes:
+    text = match[0]
+    if text[0] == ord("/"):
+        return text.translate(_TO_SPACES)
+    if text[0] == ord("'"):
+        return b"'" + b"_" * (len(text) - 2) + b"'"
+    return b'"' + b" " * (len(text) - 2) + b'"'
+
+
+def find_directives(text: bytes) -> list[Directive]:
+    """The preprocessor lines of a text whose literals are blanked."""
+    return [
+        Directive(match[1].decode(), match.start(), match.end(1), match.end()) for match in _DIRECTIVE.finditer(text)
+    ]
+
+
+def blank_ranges(text: bytes, ranges: list[tuple[int, int]]) -> bytes:
+    blanked = bytearray(text)
+    for start, end in ranges:
+        blanked[start:end] = spaces(text[start:end])
+    return bytes(blanked)
+
+
+def mask(code: bytes) -> bytes:
+    """Rewrites what only the preprocessor makes valid, in code whose literals and directives are blanked."""
+    if b'R"' in code:
+        code = code.replace(b'R"', b' "')
+    code = _SEMICOLON_IN_CALL.sub(b" ", code)
+    code = _EMPTY_ARGUMENT.sub(lambda match: b",_" if len(match[0]) == 2 else b" ", code)
+    code = _JUMP_ARGUMENT.sub(lambda match: match[1] + (b"_" if match[3] else b" ") * len(match[2]), code)
+    if b"PRI" in code:
+        code = _WIDTH_MACRO.sub(lambda match: b'"' + b" " * (len(match[0]) - 2) + b'"', code)
+    if b"operator" in code:
+        code = code.replace(b"operator[](", b"operator__(")
+    return code

@@ -1,0 +1,137 @@
+"""What one C++ file says by itself. It is shared by all rules, and each part is worked out on first use."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+
+from checks.context import Skip, file_fact
+from checks.cpp import masking, outline
+from checks.cpp.expr import Expr
+from checks.cpp.syntax import Syntax, parse_expression
+from checks.profile import Profile
+from checks.text import Text
+
+_INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)', re.MULTILINE)
+_DEFINE = re.compile(rb"\s*(\w+)(\(?)")
+_CONSTANT_TYPE = re.compile(rb"\bconst(?:expr)?\b[^=()]*[\w>*&]\s*$")
+_AFTER_NAME = re.compile(rb"\s*(?:\[[^\]]*\]\s*)?(?:=(?!=)|(?=\{))([^;]*);")
+_ENUM = re.compile(rb"enum\b[^{};()]*\{([^{}]*)\}")
+_WORD_BYTES = frozenset(b"0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
+
+
+def find_word(code: bytes, word: bytes, start: int = 0, end: int | None = None) -> list[int]:
+    """The offsets at which `word` stands as a whole word."""
+    found, size = [], len(word)
+    at = code.find(word, start, end)
+    while at >= 0:
+        if (at == 0 or code[at - 1] not in _WORD_BYTES) and (
+            at + size == len(code) or code[at + size] not in _WORD_BYTES
+        ):
+            found.append(at)
+        at = code.find(word, at + size, end)
+    return found
+
+
+class Source:
+    def __init__(self, data: bytes, path: str) -> None:
+        self.data = data
+        self.path = path
+        self._bodies: dict[int, Syntax] = {}
+        self._constants: dict[str, list[tuple[int, Expr | None]]] = {}
+
+    @cached_property
+    def _blanked(self) -> bytes:
+        return masking.blank_literals(self.data)
+
+    @cached_property
+    def _directives(self) -> list[masking.Directive]:
+        return masking.find_directives(self._blanked)
+
+    @cached_property
+    def branches(self) -> list[outline.Branch]:
+        return outline.find_branches(self._blanked, self._directives)
+
+    @cached_property
+    def code(self) -> bytes:
+        """`data` with comments, preprocessor lines and the insides of literals blanked: the copy to search."""
+        ranges = [(directive.start, directive.end) for directive in self._directives]
+        ranges += [(branch.start, branch.end) for branch in self.branches if branch.dropped]
+        return masking.blank_ranges(self._blanked, ranges)
+
+    @cached_property
+    def extents(self) -> list[outline.Extent]:
+        try:
+            return outline.find_functions(self.code)
+        except outline.Unreadable as error:
+            line, cause = self.line(error.offset), error.cause
+            reason = Text(f"does not parse: at line {line}, {cause.en}", f"无法解析：第 {line} 行，{cause.zh}")
+            raise Skip(self.path, reason) from None
+
+    def body(self, extent: outline.Extent) -> Syntax:
+        if extent.body not in self._bodies:
+            self._bodies[extent.body] = Syntax(self.data, self.code[extent.body : extent.end], extent.body)
+        return self._bodies[extent.body]
+
+    def line(self, offset: int) -> int:
+        return self.data.count(b"\n", 0, offset) + 1
+
+    @cached_property
+    def includes(self) -> list[str]:
+        return [name.decode().strip() for name in _INCLUDE.findall(self.data)]
+
+    @cached_property
+    def _defines(self) -> dict[str, list[tuple[int, int, bool]]]:
+        """For each macro, where each definition starts and ends, and whether it takes arguments."""
+        defines: dict[str, list[tuple[int, int, bool]]] = {}
+        for directive in self._directives:
+            if directive.name == "define" and (match := _DEFINE.match(self._blanked, directive.rest, directive.end)):
+                defines.setdefault(match[1].decode(), []).append((match.start(1), directive.end, bool(match[2])))
+        return defines
+
+    def macro(self, name: str) -> str | None:
+        """The text after `#define` for a macro with arguments; empty if the file defines it in several ways."""
+        texts = {self._blanked[start:end] for start, end, is_call in self._defines.get(name, ()) if is_call}
+        return None if not texts else texts.pop().decode(errors="replace") if len(texts) == 1 else ""
+
+    def constants(self, name: str) -> list[tuple[int, Expr | None]]:
+        """The offset and value of each `const`, `constexpr`, enumerator or `#define` of that name."""
+        if name not in self._constants:
+            self._constants[name] = self._find_constants(name) if name.encode() in self.data else []
+        return self._constants[name]
+
+    def _find_constants(self, name: str) -> list[tuple[int, Expr | None]]:
+        code, word = self.code, name.encode()
+        found = [
+            (start, parse_expression(self.data[start + len(word) : end].replace(b"\\\n", b"\n")))
+            for start, end, is_call in self._defines.get(name, ())
+            if not is_call
+        ]
+        for at in find_word(code, word):
+            if value := _AFTER_NAME.match(code, at + len(word)):
+                floor = max(0, at - 300)
+                start = max(floor, *(code.rfind(mark, floor, at) for mark in b";{}("))
+                if code[start] != ord("(") and _CONSTANT_TYPE.search(code, start, at):
+                    found.append((at, parse_expression(self.data[value.start(1) : value.end(1)])))
+        return found or self._enumerators.get(name, [])
+
+    @cached_property
+    def _enumerators(self) -> dict[str, list[tuple[int, Expr | None]]]:
+        found: dict[str, list[tuple[int, Expr | None]]] = {}
+        for enum in _ENUM.finditer(self.code):
+            at, following = enum.start(1), 0
+            known = True
+            for part in enum[1].split(b","):
+                name, _, text = part.partition(b"=")
+                value = parse_expression(text) if text else Expr("number", str(following)) if known else None
+                number = value.integer if value else None
+                known, following = number is not None, (number or 0) + 1
+                offset = at + len(name) - len(name.lstrip())
+                found.setdefault(name.strip().decode(errors="replace"), []).append((offset, value))
+                at += len(part) + 1
+        return found
+
+
+@file_fact
+def source_of(data: bytes, path: str, profile: Profile) -> Source:
+    return Source(data, path)
