@@ -5,19 +5,19 @@ from __future__ import annotations
 import difflib
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, TypeVar, get_args
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from bot.domain.errors import ConfigError
+from bot.domain.file_names import CONFIG_FILE
 from bot.domain.setting_types import Section
 from bot.domain.settings import Settings
 from bot.domain.yaml_file import MAX_BYTES, Location, YamlFile, read_yaml
 from checks.registry import rule_ids
 
-CONFIG_FILE = ".opbot.yaml"
-
+Model = TypeVar("Model", bound=Section)
 Layer = Mapping[str, Any]  # the keys that one file sets, checked, as plain JSON values
 
 # Whoever can write to a repository must not choose where the service sends requests.
@@ -74,7 +74,7 @@ def layered(*layers: Layer) -> Settings:
     return Settings.model_validate(stack)
 
 
-def checked(file: YamlFile, model: type[Section]) -> Section:
+def checked(file: YamlFile, model: type[Model]) -> Model:
     """The file's content as `model`, or an error about its first fault."""
     try:
         return model.model_validate({} if file.value is None else file.value)

@@ -42,6 +42,8 @@ class ModuleSettings(Section):
 
 class SigInfoOwners(Section):
     sig_info: RepoName
+    # Whether a branch's committers approve there beside the other owners or in their place.
+    branch_committers: Literal["join", "replace"] = "join"
 
 
 class LabelRule(Section):
@@ -67,7 +69,7 @@ class CiSettings(Section):
     enabled: bool = True  # takes effect once another key is set
     required: Many[Word] = ()
     allow_skipped: Many[Word] = ()
-    job_labels: dict[str, str] = {}  # job: the label that its success earns
+    job_labels: dict[str, str] = Field(default_factory=dict)  # job: the label that its success earns
     labels_from: Many[Login] = ()  # the accounts of a pipeline that reports by labels alone
     workflow: str | None = None  # a workflow file for the forge to dispatch
     url: WebAddress | None = None  # --config only
@@ -84,8 +86,8 @@ class CheckSettings(Section):
     enabled: bool = True
     block_on: Threshold = None
     exclude: Many[Word] = ()
-    rules: dict[str, RuleLevel] = {}
-    ignore: dict[str, Many[Word]] = {}  # rule: the paths where it is silent
+    rules: dict[str, RuleLevel] = Field(default_factory=dict)
+    ignore: dict[str, Many[Word]] = Field(default_factory=dict)  # rule: the paths where it is silent
     profile: RepoPath | None = None  # a folder of the repository whose files replace the bundled profile's
     inline: NonNegativeInt = 10  # the most inline comments a head
 
@@ -113,8 +115,9 @@ class Settings(Section):
     language: Language = "en"
     maintainers: Many[Login] = ()
     approvals: ApprovalSettings = ApprovalSettings()
-    modules: dict[str, ModuleSettings] = {}
+    modules: dict[str, ModuleSettings] = Field(default_factory=dict)
     owners: SigInfoOwners | Literal["codeowners"] | None = None
+    teams: dict[str, Many[Login]] = Field(default_factory=dict)  # for a team or an address in CODEOWNERS
     merge: MergeSettings = MergeSettings()
     ci: CiSettings = CiSettings()
     cla: ClaSettings = ClaSettings()

@@ -5,7 +5,7 @@ Every scalar stays text, so that the branch `9.10`, the login `007` and a bare `
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -62,9 +62,10 @@ def decode(data: bytes, name: str) -> str:
     return clean.decode().replace("\r", "\n")
 
 
-def read_yaml(data: bytes, name: str) -> YamlFile:
+def read_yaml(data: bytes, name: str, joinable: Collection[str] = ()) -> YamlFile:
+    """A key given twice is an error, but the lists under a `joinable` key are joined."""
     text = decode(data, name)
-    builder = _Builder(name, text)
+    builder = _Builder(name, text, joinable)
     try:
         return YamlFile(name, text, builder.document(), builder.lines)
     except yaml.MarkedYAMLError as error:
@@ -95,10 +96,11 @@ def _syntax_error(name: str, text: str, error: yaml.MarkedYAMLError) -> ConfigEr
 class _Builder:
     """Builds values from the parser's events, so that a limit stops the work as soon as it is passed."""
 
-    def __init__(self, name: str, text: str) -> None:
+    def __init__(self, name: str, text: str, joinable: Collection[str]) -> None:
         self.lines: dict[Location, int] = {}
         self._name = name
         self._text = text
+        self._joinable = joinable
         self._events: Iterator[yaml.Event] = yaml.parse(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
         self._anchors: dict[str, tuple[Any, int]] = {}
         self._values = 0
@@ -113,7 +115,7 @@ class _Builder:
                 found = found if value is None else value
         return found
 
-    def _value(self, event: yaml.Event, location: Location) -> Any:
+    def _value(self, event: yaml.Event, location: Location, first_index: int = 0) -> Any:
         if len(location) > MAX_DEPTH:
             raise self._fault(event, f"nested deeper than the limit of {MAX_DEPTH} levels")
         self.lines.setdefault(location, _line(event))
@@ -130,7 +132,7 @@ class _Builder:
         if isinstance(event, yaml.ScalarEvent):
             value = None if event.implicit[0] and event.value in _NULLS else event.value
         elif isinstance(event, yaml.SequenceStartEvent):
-            value = [self._value(item, (*location, index)) for index, item in enumerate(self._children())]
+            value = [self._value(item, (*location, index)) for index, item in enumerate(self._children(), first_index)]
         else:
             value = self._mapping(location)
         if anchor := getattr(event, "anchor", None):
@@ -143,10 +145,14 @@ class _Builder:
             if not isinstance(event, yaml.ScalarEvent):
                 raise self._fault(event, "a key must be plain text")
             key = event.value
-            if key in own:
-                raise self._fault(event, f"the key '{key}' is already set on line {self.lines[(*location, key)]}")
-            self.lines[(*location, key)] = _line(event)
-            own[key] = self._value(next(self._events), (*location, key))
+            first_line = self.lines.setdefault((*location, key), _line(event))
+            start = next(self._events)
+            if key not in own:
+                own[key] = self._value(start, (*location, key))
+            elif key in self._joinable and isinstance(own[key], list) and isinstance(start, yaml.SequenceStartEvent):
+                own[key] = own[key] + self._value(start, (*location, key), len(own[key]))
+            else:
+                raise self._fault(event, f"the key '{key}' is already set on line {first_line}")
         merged = own.pop("<<", [])
         for other in merged if isinstance(merged, list) else [merged]:
             if not isinstance(other, dict):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bot.domain.errors import ConfigError
 from bot.domain.settings import ModuleSettings, Settings
 from bot.policy.owners.ownership import Claim, Ownership, distinct, fallback_name
-from bot.policy.owners.patterns import precedence
+from bot.policy.owners.patterns import from_root, precedence
 
 
 def from_settings(settings: Settings, repo: str) -> Ownership:
@@ -27,7 +27,7 @@ def maintainers_claim(settings: Settings, repo: str) -> Claim:
 
 def _claim(settings: Settings, name: str, module: ModuleSettings, path: str) -> Claim:
     return Claim(
-        pattern="**" if path == "*" else path,
+        pattern=from_root(path),
         module=name,
         approvers=distinct(module.approvers, settings.maintainers),
         reviewers=distinct(module.reviewers, module.approvers, settings.maintainers),

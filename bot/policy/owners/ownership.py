@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from bot.domain.modules import Module
-from bot.policy.owners.patterns import compile_pattern, literal_prefix, prefixes
+from bot.policy.owners.patterns import compile_pattern, fixed_text, literal_prefix, prefixes
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,10 +45,10 @@ class Ownership:
 
     def claim_for(self, path: str) -> Claim:
         best = min(self._literals.get(prefix, len(self.claims)) for prefix in prefixes(path))
-        for rank, pattern in self._wildcards:
+        for rank, fixed, pattern in self._wildcards:
             if rank > best:
                 break
-            if pattern.match(path):
+            if fixed in path and pattern.match(path):
                 return self.claims[rank]
         return self.claims[best] if best < len(self.claims) else self.fallback
 
@@ -63,9 +63,9 @@ class Ownership:
         return {prefix: rank for prefix, rank in ranked if prefix is not None}
 
     @cached_property
-    def _wildcards(self) -> list[tuple[int, re.Pattern[str]]]:
+    def _wildcards(self) -> list[tuple[int, str, re.Pattern[str]]]:
         patterns = enumerate(claim.pattern for claim in self.claims)
-        return [(rank, compile_pattern(pattern)) for rank, pattern in patterns if literal_prefix(pattern) is None]
+        return [(rank, fixed_text(pattern), compile_pattern(pattern)) for rank, pattern in patterns if literal_prefix(pattern) is None]
 
 
 def fallback_name(repo: str) -> str:

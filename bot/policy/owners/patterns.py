@@ -27,6 +27,16 @@ def compile_pattern(pattern: str) -> re.Pattern[str]:
     return re.compile("|".join(f"(?:{expression})\\Z" for expression in expressions))
 
 
+def fixed_text(pattern: str) -> str:
+    """Text that every matching path holds: looking for it is far quicker than matching."""
+    return max((part.strip("/") for part in re.split(r"[*?]", pattern)), key=len)
+
+
+def from_root(path: str) -> str:
+    """The pattern for a path of `.opbot.yaml` or sig-info, where a lone `*` stands for everything."""
+    return "**" if path == "*" else path
+
+
 def precedence(pattern: str) -> tuple[int, int]:
     """Sorts wildcards before plain paths, and within each kind the most specific first."""
     prefix = literal_prefix(pattern)

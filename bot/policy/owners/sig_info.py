@@ -1,0 +1,148 @@
+"""Owners from the files of a community repository, as CANN keeps them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import Any
+
+from bot.domain.errors import ConfigError
+from bot.domain.settings import Settings, SigInfoOwners
+from bot.domain.yaml_file import YamlFile, decode, read_yaml
+from bot.policy.owners.ownership import Claim, Ownership, distinct, fallback_name
+from bot.policy.owners.patterns import precedence, prefixes
+from bot.policy.owners.sig_file import JOINABLE_KEYS, Entry, Part, Scope
+
+ORG_FILE = "org-info.yaml"
+SHARED_FILE = "shared_config.yaml"
+COMMUNITY_FILES = frozenset({"sig-info.yaml", "pmc.yaml", ORG_FILE, SHARED_FILE})
+
+
+class Community:
+    """The community's files, by path, read once for all of its repositories."""
+
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        self._data = dict(sorted(files.items()))
+        self._files: dict[str, YamlFile] = {}
+        self._broken: dict[str, str] = {}
+        for path, data in self._data.items():
+            try:
+                self._files[path] = read_yaml(data, path, JOINABLE_KEYS)
+            except ConfigError as error:
+                self._broken[path] = str(error)
+
+    def repositories(self) -> set[str]:
+        return {name for path in self._files for item in self._root(path, [])["repositories"] for name in _names(item)}
+
+    def ownership(self, settings: Settings, repo: str, branch: str | None) -> Ownership:
+        warnings: list[str] = []
+        items = self._items(repo, warnings)
+        home = items[0].file.name
+        sig = self._root(home, warnings)
+        sig.expect("repositories", "committers", others_allowed=True)
+        everywhere, on_branch, shared = Scope(), Scope(), Scope()
+        for item in items:
+            item.expect("repo", "committers", "entry_configs", "branch_configs")
+            everywhere += item.scope()
+            on_branch += item.branch_scope(branch)
+        if common := self._nearest(SHARED_FILE, home, warnings):
+            common.expect("entry_configs", "branch_configs", "committers")
+            shared = common.scope()
+            on_branch += common.branch_scope(branch)
+        maintainers = self._maintainers(sig, warnings)
+        general = distinct(everywhere.committers, sig.committers(), shared.committers, maintainers)
+        replace = isinstance(settings.owners, SigInfoOwners) and settings.owners.branch_committers == "replace"
+
+        def claim(entry: Entry, *, open_to_branch: bool = False) -> Claim:
+            approvers = entry.committers
+            if open_to_branch and on_branch.committers:
+                approvers = on_branch.committers if replace else approvers + on_branch.committers
+            approvers = distinct(approvers, settings.maintainers)
+            reviewers = distinct(entry.committers, on_branch.committers, general, settings.maintainers)
+            counts = settings.approvals
+            return Claim(entry.pattern, entry.written, approvers, reviewers, counts.lgtm, counts.approve, entry.source)
+
+        own = [claim(entry, open_to_branch=True) for entry in everywhere.entries]
+        rest = Entry(fallback_name(repo), "**", general, items[0].file.place(items[0].location))
+        claims = (*_ranked(map(claim, on_branch.entries)), *_ranked([*own, *map(claim, shared.entries)]))
+        fallback = claim(rest, open_to_branch=True)
+        known = {login.casefold() for each in (fallback, *claims) for login in each.reviewers + on_branch.keepers}
+        return Ownership(
+            claims,
+            fallback,
+            maintainers=distinct(settings.maintainers, maintainers),
+            keepers=distinct(on_branch.keepers),
+            names={login: name for login, name in self._display_names.items() if login in known},
+            warnings=tuple(dict.fromkeys(warnings)),
+        )
+
+    def _root(self, path: str, warnings: list[str]) -> Part:
+        return Part(self._files[path], (), self._files[path].value, warnings)
+
+    def _items(self, repo: str, warnings: list[str]) -> list[Part]:
+        """The items of `repositories` that name the repository, all in one file."""
+        for path, error in self._broken.items():
+            if path.rpartition("/")[2] not in (ORG_FILE, SHARED_FILE) and self._may_name(path, repo):
+                raise ConfigError(error)
+        items = [
+            item
+            for path in self._files
+            for item in self._root(path, warnings)["repositories"]
+            if repo.casefold() in map(str.casefold, _names(item))
+        ]
+        if not items:
+            unread = "".join(f"; could not read {error}" for error in self._broken.values())
+            raise ConfigError(f"no sig-info.yaml lists the repository {repo}{unread}")
+        if other := next((item for item in items if item.file is not items[0].file), None):
+            raise other.file.error(other.location, f"{repo} is also listed at {items[0].file.place(items[0].location)}")
+        return items
+
+    def _may_name(self, path: str, repo: str) -> bool:
+        try:
+            text = decode(self._data[path], path)
+        except ConfigError:
+            text = self._data[path].replace(b"\0", b"").decode("latin-1")
+        return re.search(rf"(?<![\w.-]){re.escape(repo)}(?![\w.-])", text, re.IGNORECASE | re.ASCII) is not None
+
+    def _nearest(self, name: str, home: str, warnings: list[str]) -> Part | None:
+        """The file of that name that shares the most folders with `home`."""
+        above = set(prefixes(home))
+        paths = [path for path in self._data if path.rpartition("/")[2] == name]
+        path = max(paths, key=lambda path: (len(above.intersection(prefixes(path))), -len(path)), default=None)
+        if path in self._broken:
+            raise ConfigError(self._broken[path])
+        return self._root(path, warnings) if path and self._files[path].value is not None else None
+
+    def _maintainers(self, sig: Part, warnings: list[str]) -> tuple[str, ...]:
+        org = self._nearest(ORG_FILE, sig.file.name, warnings)
+        folder = sig.file.name.rpartition("/")[0].rpartition("/")[2]
+        name = str(sig["name"].value or folder).casefold()
+        listed = (item for item in (org["sigs"] if org else ()) if str(item["sig_name"].value).casefold() == name)
+        return distinct(*(item["maintainers"].people() for item in listed))
+
+    @cached_property
+    def _display_names(self) -> dict[str, str]:
+        names: dict[str, str] = {}
+        for file in self._files.values():
+            for login, name in _named_people(file.value):
+                names.setdefault(login.strip().casefold(), name.strip())
+        return names
+
+
+def _names(item: Part) -> list[str]:
+    return [name.value.strip() for name in item["repo"] if isinstance(name.value, str)]
+
+
+def _ranked(claims: Iterable[Claim]) -> list[Claim]:
+    return sorted(claims, key=lambda claim: precedence(claim.pattern))
+
+
+def _named_people(value: Any) -> Iterator[tuple[str, str]]:
+    if isinstance(value, dict):
+        login, name = value.get("gitcode_id"), value.get("name")
+        if isinstance(login, str) and isinstance(name, str) and name.strip():
+            yield login, name
+        value = list(value.values())
+    for item in value if isinstance(value, list) else ():
+        yield from _named_people(item)
