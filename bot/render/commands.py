@@ -1,0 +1,38 @@
+"""Which commands to tell people about."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+from bot.domain.commands import COMMANDS, WHO, CommandSpec, Feature
+from bot.domain.settings import Settings
+from checks.findings import Language
+from checks.text import Text
+
+
+class CommandHelp(NamedTuple):
+    name: str
+    usage: str
+    effect: str
+    who: str
+
+
+def describe_command(spec: CommandSpec, language: Language) -> CommandHelp:
+    return CommandHelp(spec.name, spec.usage, Text(*spec.effect).pick(language), Text(*WHO[spec.who]).pick(language))
+
+
+def offered_commands(settings: Settings, on: Literal["pull", "issue"]) -> list[CommandHelp]:
+    """Those whose feature is on in this repository."""
+    is_on: dict[Feature, bool] = {
+        "always": True,
+        "review": settings.checks.enabled,
+        "approvals": settings.approvals_on,
+        "cla": settings.cla_on,
+        "ci": settings.ci_on,
+        "merge": settings.merge.auto,
+    }
+    return [
+        describe_command(spec, settings.language)
+        for spec in COMMANDS
+        if spec.on in (on, "both") and is_on[spec.feature]
+    ]
