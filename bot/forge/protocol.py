@@ -40,6 +40,10 @@ class Unavailable(ForgeError):
 class Refused(ForgeError):
     """The forge understood and said no."""
 
+    def __init__(self, message: str, status: int = 0) -> None:
+        super().__init__(message)
+        self.status = status
+
 
 class NotFound(Refused):
     pass

@@ -1,0 +1,144 @@
+"""The part of an adapter that is the same on every forge."""
+
+from __future__ import annotations
+
+import base64
+import logging
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager
+from datetime import datetime
+from typing import Any, ClassVar, TypeVar
+from urllib.parse import quote
+
+from bot.domain.forge_data import Issue, PullRequest
+from bot.domain.subject import Subject
+from bot.forge.protocol import Capabilities, GitRemote, Refused
+from bot.forge.shapes import Json, read_issue, read_pull
+from bot.forge.transport import Call, Query, Transport
+
+T = TypeVar("T")
+_log = logging.getLogger(__name__)
+
+
+def repo_path(repo: str) -> str:
+    return f"/repos/{quote(repo)}"
+
+
+def issue_path(subject: Subject) -> str:
+    return f"{repo_path(subject.repo)}/issues/{segment(subject.number)}"
+
+
+def own_path(subject: Subject) -> str:
+    return f"{repo_path(subject.repo)}/{subject.kind}s/{segment(subject.number)}"
+
+
+def segment(text: str) -> str:
+    if not text.strip("."):  # an HTTP client would resolve it, and call another endpoint
+        raise Refused(f"{text!r} is not a name that the forge can be asked about")
+    return quote(text, safe="")
+
+
+def label_colour(label: str) -> str:
+    if label in ("lgtm", "approved") or label.endswith(("/yes", "-passed", "-pass")):
+        return "2da44e"
+    if label.endswith(("/no", "-failed")):
+        return "cf222e"
+    return "d4a72c" if label.endswith("-running") else "8c959f"
+
+
+def check_assigned(wanted: Sequence[str], present: Iterable[str]) -> None:
+    """Forges drop an assignee that they do not like, and still answer with success."""
+    taken = {login.lower() for login in present}
+    if dropped := [login for login in wanted if login.lower() not in taken]:
+        raise Refused(f"the forge did not assign {', '.join(dropped)}")
+
+
+def send_what_is_taken(items: Sequence[T], send: Callable[[list[T]], object]) -> None:
+    """All in one call; if the forge refuses that, one by one, so that a bad item does not stop the others."""
+    if not items:
+        return
+    try:
+        send(list(items))
+    except Refused as refusal:
+        if len(items) == 1:
+            _log.warning("left out, because the forge refused it: %s", refusal)
+        else:
+            for item in items:
+                send_what_is_taken([item], send)
+
+
+class RestForge:
+    capabilities: ClassVar[Capabilities]
+    _page: ClassVar[tuple[str, int]] = ("per_page", 100)
+    _pull_ref: ClassVar[str] = "refs/pull/{number}/head"
+    _blob: ClassVar[str] = "blob"
+
+    def __init__(self, url: str, token: str, api: Transport) -> None:
+        self._url = url
+        self._token = token
+        self._api = api
+        self._login = ""
+
+    def login(self) -> str:
+        self._login = self._login or self._api.get("/user")["login"]
+        return self._login
+
+    def default_branch(self, repo: str) -> str:
+        return str(self._api.get(repo_path(repo))["default_branch"])
+
+    def remote(self, repo: str) -> GitRemote:
+        url = f"{self._url}/{repo}.git"
+        settings = {"http.followRedirects": "false"}  # git would send the header on to the new address
+        if self._token:
+            credential = base64.b64encode(self._git_credential(repo).encode()).decode()
+            settings[f"http.{url}.extraHeader"] = f"Authorization: Basic {credential}"
+        env = {"GIT_CONFIG_COUNT": str(len(settings))}
+        for index, (key, value) in enumerate(settings.items()):
+            env |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
+        return GitRemote(url, env, self._pull_ref)
+
+    def user_url(self, login: str) -> str:
+        return f"{self._url}/{quote(login, safe='')}"
+
+    def commit_url(self, repo: str, commit: str) -> str:
+        return f"{self._url}/{repo}/commit/{commit}"
+
+    def line_url(self, repo: str, commit: str, path: str, first: int, last: int) -> str:
+        lines = f"#L{first}-L{last}" if last > first else f"#L{first}"
+        return f"{self._url}/{repo}/{self._blob}/{commit}/{quote(path, errors='surrogateescape')}{lines}"
+
+    def compare_url(self, repo: str, old: str, new: str) -> str:
+        return f"{self._url}/{repo}/compare/{old}..{new}"
+
+    def issue(self, subject: Subject) -> Issue:
+        return read_issue(subject.repo, self._api.get(issue_path(subject)))
+
+    def pull(self, subject: Subject) -> PullRequest:
+        reply = self._api.call(Call("GET", own_path(subject)))
+        return self._read_pull(subject.repo, reply.data, reply.date)
+
+    def open_pulls(self, repo: str) -> list[PullRequest]:
+        name, size = self._page
+        pages = self._api.dated_pages(f"{repo_path(repo)}/pulls", {"state": "open", name: size}, size)
+        pulls = {item["number"]: self._read_pull(repo, item, date) for page, date in pages for item in page}
+        return [pulls[number] for number in sorted(pulls)]
+
+    def reserve(self, calls: int) -> AbstractContextManager[None]:
+        return self._api.budget.reserve(calls)
+
+    def _git_credential(self, repo: str) -> str:
+        return f"oauth2:{self._token}"
+
+    def _read_pull(self, repo: str, item: Json, read_at: datetime) -> PullRequest:
+        return read_pull(repo, item, read_at)
+
+    def _list(self, path: str, query: Query | None = None, *, key: str | None = None) -> list[Any]:
+        name, size = self._page
+        pages = self._api.dated_pages(path, {**(query or {}), name: size}, size, key=key)
+        return [item for page, _ in pages for item in page]
+
+    def _issues(self, repo: str, items: Iterable[Json], label: str | None) -> list[Issue]:
+        """Checked again here: a forge may ignore a label that it does not know, or list pull requests too."""
+        issues = {item["number"]: read_issue(repo, item) for item in items if not item.get("pull_request")}
+        wanted = [issue for issue in issues.values() if issue.state == "open" and (not label or label in issue.labels)]
+        return sorted(wanted, key=lambda issue: (issue.created_at, len(issue.subject.number), issue.subject.number))

@@ -1,0 +1,251 @@
+"""Gitea's REST API."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from typing import Literal
+
+from bot.domain.forge_data import (
+    Comment,
+    Event,
+    ForgeReview,
+    HistoryEntry,
+    InlineComment,
+    Issue,
+    Job,
+    MergeMethod,
+    NewInlineComment,
+    Permission,
+    PullRequest,
+)
+from bot.domain.subject import Subject
+from bot.forge.base import (
+    RestForge,
+    check_assigned,
+    issue_path,
+    label_colour,
+    own_path,
+    repo_path,
+    segment,
+    send_what_is_taken,
+)
+from bot.forge.gitea import events, timeline
+from bot.forge.protocol import Capabilities, HeadMoved, NotFound, Refused, Unavailable
+from bot.forge.shapes import Json, labels_of, login_of, oldest_first, read_comment, read_issue, read_status, when
+from bot.forge.transport import Call, Transport
+
+_PERMISSIONS: dict[str, Permission] = {"owner": "admin", "admin": "admin", "write": "write", "read": "read"}
+_REVIEW_STATES: dict[str, Literal["approved", "changes-requested", "commented"]] = {
+    "APPROVED": "approved",
+    "REQUEST_CHANGES": "changes-requested",
+    "COMMENT": "commented",
+}
+
+
+class Gitea(RestForge):
+    capabilities = Capabilities(
+        merge_guard=True, statuses=True, reviews=True, suggestions=False, workflows=True, comment_limit=65_000
+    )
+    _page = ("limit", 50)
+    _blob = "src/commit"
+
+    def __init__(self, url: str, token: str, api: Transport) -> None:
+        super().__init__(url, token, api)
+        self._label_ids: dict[str, dict[str, int]] = {}
+        self._timeline_comes_whole = False
+
+    def parse_webhook(self, headers: Mapping[str, str], body: bytes, secret: str) -> Event:
+        return events.parse_webhook(headers, body, secret)
+
+    def repositories(self) -> list[str]:
+        listed = self._list("/user/repos")
+        return sorted({item["full_name"] for item in listed if item["permissions"]["push"] and not item["archived"]})
+
+    def permission(self, repo: str, login: str) -> Permission:
+        try:
+            answer = self._api.get(f"{repo_path(repo)}/collaborators/{segment(login)}/permission")
+        except NotFound:
+            return "none"
+        except Refused as refusal:
+            if refusal.status != 403:
+                raise
+            # Only an admin may ask. Anyone may list who can be assigned, and those are the writers.
+            writers = {login_of(user).lower() for user in self._api.get(f"{repo_path(repo)}/assignees")}
+            return "write" if login.lower() in writers else "read"
+        return _PERMISSIONS.get(answer["permission"], "none")
+
+    def comments(self, subject: Subject) -> list[Comment]:
+        return oldest_first(map(read_comment, self._api.get(f"{issue_path(subject)}/comments")))  # never paged
+
+    def post_comment(self, subject: Subject, body: str) -> None:
+        self._api.write("POST", f"{issue_path(subject)}/comments", {"body": body})
+
+    def edit_comment(self, subject: Subject, comment: str, body: str, *, inline: bool = False) -> None:
+        self._api.write("PATCH", f"{repo_path(subject.repo)}/issues/comments/{segment(comment)}", {"body": body})
+
+    def delete_comment(self, subject: Subject, comment: str, *, inline: bool = False) -> None:
+        with suppress(NotFound):
+            self._api.write("DELETE", f"{repo_path(subject.repo)}/issues/comments/{segment(comment)}")
+
+    def history(self, subject: Subject) -> list[HistoryEntry]:
+        return timeline.read_history(self._timeline(subject))
+
+    def repo_labels(self, repo: str) -> list[str]:
+        return list(self._read_labels(repo))
+
+    def add_labels(self, subject: Subject, labels: Sequence[str]) -> None:
+        """By id: two labels may share a name, and an unknown name or id is dropped without a word."""
+        if not labels:
+            return
+        known = self._label_ids.get(subject.repo, {})
+        if all(label in known for label in labels) and self._attach(subject, labels, known):
+            return
+        known = self._read_labels(subject.repo)
+        for label in labels:
+            if label not in known:
+                fields = {"name": label, "color": f"#{label_colour(label)}"}
+                known[label] = self._api.write("POST", f"{repo_path(subject.repo)}/labels", fields)["id"]
+        if not self._attach(subject, labels, known):
+            raise Refused(f"Gitea did not add the labels {', '.join(labels)}")
+
+    def remove_label(self, subject: Subject, label: str) -> None:
+        # The subject's own list, not the cache: it may carry a namesake, or a label of the organisation.
+        for item in self._api.get(f"{issue_path(subject)}/labels"):
+            if item["name"] == label:
+                self._api.write("DELETE", f"{issue_path(subject)}/labels/{item['id']}")
+
+    def set_state(self, subject: Subject, state: Literal["open", "closed"]) -> None:
+        self._api.write("PATCH", own_path(subject), {"state": state})
+
+    def open_issues(self, repo: str, label: str | None = None, updated_since: datetime | None = None) -> list[Issue]:
+        query = {"state": "open", "type": "issues"}
+        if label:
+            query["labels"] = label
+        if updated_since:
+            query["since"] = updated_since.isoformat(timespec="seconds")
+        return self._issues(repo, self._list(f"{repo_path(repo)}/issues", query), label)
+
+    def set_assignees(self, subject: Subject, logins: Sequence[str]) -> None:
+        # Gitea answers 500 for someone who cannot be assigned, and only after it has removed the others.
+        if logins:
+            check_assigned(logins, map(login_of, self._api.get(f"{repo_path(subject.repo)}/assignees")))
+        answer = self._api.write("PATCH", issue_path(subject), {"assignees": list(logins)})
+        check_assigned(logins, read_issue(subject.repo, answer).assignees)
+
+    def head_since(self, pull: PullRequest) -> datetime | None:
+        return timeline.head_since(pull, self._timeline(pull.subject))
+
+    def reviews(self, subject: Subject) -> list[ForgeReview]:
+        return [
+            ForgeReview(
+                id=str(item["id"]),
+                author=login_of(item.get("user")),
+                state="dismissed" if item["dismissed"] else _REVIEW_STATES[item["state"]],
+                commit=item["commit_id"] or None,
+                created_at=when(item["submitted_at"]),
+                inline_count=item["comments_count"],
+            )
+            for item in sorted(self._list(f"{own_path(subject)}/reviews"), key=lambda item: item["id"])
+            if item["state"] in _REVIEW_STATES
+        ]
+
+    def inline_comments(self, subject: Subject) -> list[InlineComment]:
+        items = [
+            item
+            for review in self.reviews(subject)
+            if review.inline_count
+            for item in self._api.get(f"{own_path(subject)}/reviews/{review.id}/comments")
+        ]
+        # A conversation is all that was said on one line, and its first comment says whether it is resolved.
+        openers: dict[tuple[str, int, int], Json] = {}
+        comments = []
+        for item in sorted(items, key=lambda item: item["id"]):
+            opener = openers.setdefault((item["path"], item["position"], item["original_position"]), item)
+            comments.append(
+                InlineComment(
+                    id=str(item["id"]),
+                    author=login_of(item.get("user")),
+                    body=item["body"],
+                    path=item["path"],
+                    line=item["position"] or None,
+                    created_at=when(item["created_at"]),
+                    thread=str(opener["id"]),
+                    resolved=opener.get("resolver") is not None,
+                )
+            )
+        return comments
+
+    def post_inline(self, subject: Subject, head: str, comments: Sequence[NewInlineComment]) -> None:
+        # Gitea shows the lines above a comment, so it goes on the last line of its range.
+        listed = [{"path": item.path, "new_position": item.end_line, "body": item.body} for item in comments]
+        if listed:
+            with suppress(Refused):
+                review = {"event": "COMMENT", "commit_id": head, "comments": listed}
+                self._api.write("POST", f"{own_path(subject)}/reviews", review)
+
+    def request_reviewers(self, subject: Subject, logins: Sequence[str]) -> None:
+        send_what_is_taken(
+            logins,
+            lambda some: self._api.write("POST", f"{own_path(subject)}/requested_reviewers", {"reviewers": some}),
+        )
+
+    def linked_issues(self, subject: Subject) -> list[Subject]:
+        return []
+
+    def jobs(self, repo: str, commit: str) -> list[Job]:
+        listed = self._list(f"{repo_path(repo)}/commits/{segment(commit)}/status", key="statuses")
+        jobs = {item["context"]: read_status(item, item["status"]) for item in sorted(listed, key=lambda s: s["id"])}
+        # Gitea Actions links to its runs by path alone.
+        return [
+            replace(job, log_url=self._url + job.log_url) if job.log_url[:1] == "/" else job for job in jobs.values()
+        ]
+
+    def publish_status(
+        self, repo: str, commit: str, name: str, state: Literal["success", "pending"], description: str, url: str
+    ) -> None:
+        status = {"context": name, "state": state, "description": description[:255], "target_url": url}
+        self._api.write("POST", f"{repo_path(repo)}/statuses/{segment(commit)}", status)
+
+    def dispatch_workflow(self, repo: str, workflow: str, branch: str, inputs: Mapping[str, str]) -> None:
+        path = f"{repo_path(repo)}/actions/workflows/{segment(workflow)}/dispatches"
+        self._api.write("POST", path, {"ref": branch, "inputs": dict(inputs)})
+
+    def merge(self, subject: Subject, head: str, method: MergeMethod, title: str, message: str) -> None:
+        fields = {"Do": method, "head_commit_id": head, "MergeTitleField": title, "MergeMessageField": message}
+        try:
+            self._api.call(Call("POST", f"{own_path(subject)}/merge", body=fields), once=True)
+        except Refused as refusal:
+            if refusal.status == 409 and "head out of date" in str(refusal):
+                raise HeadMoved(str(refusal), 409) from None
+            if refusal.status == 405 and "try again later" in str(refusal):  # it is still checking the last push
+                raise Unavailable(str(refusal), retry_after=2) from None
+            raise
+
+    def _read_pull(self, repo: str, item: Json, read_at: datetime) -> PullRequest:
+        return replace(super()._read_pull(repo, item, read_at), target_tip=item["base"]["sha"] or None)
+
+    def _read_labels(self, repo: str) -> dict[str, int]:
+        listed = sorted(self._list(f"{repo_path(repo)}/labels"), key=lambda item: item["id"], reverse=True)
+        self._label_ids[repo] = known = {item["name"]: item["id"] for item in listed}  # of namesakes, the oldest
+        return known
+
+    def _attach(self, subject: Subject, labels: Sequence[str], ids: Mapping[str, int]) -> bool:
+        now = self._api.write("POST", f"{issue_path(subject)}/labels", {"labels": [ids[label] for label in labels]})
+        return labels_of({"labels": now}) >= set(labels)
+
+    def _timeline(self, subject: Subject) -> list[Json]:
+        """Gitea hides entries after it has cut a page, so only an empty page marks the end.
+
+        1.25 sends everything when no page is named. Getting more than the one entry asked for proves that.
+        """
+        path = f"{issue_path(subject)}/timeline"
+        entries: list[Json] = self._api.get(path, {"limit": 1}) or []
+        self._timeline_comes_whole |= len(entries) > 1
+        if not self._timeline_comes_whole:
+            entries, number = [], 1
+            while page := self._api.get(path, {"limit": self._page[1], "page": number}):
+                entries, number = entries + page, number + 1
+        return entries
