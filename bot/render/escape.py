@@ -24,7 +24,7 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202
 _LIVE_ANYWHERE = r"""
     (?<![A-Za-z0-9])@(?=\S)                     # a mention
   | \#(?=\d|I[0-9A-Z]{4}) | !(?=\d)             # an issue or a pull request
-  | (?i:\bGH-)(?=\d)
+  | (?i:GH-)(?=\d)
   | (?:^|\()\s*\d+\s*(?=/\s*\d+\s*(?:\)|$))     # a vote count
   | (?i:PR(?=\sApproval\sProgress) | Module(?=\sApproval\sDetails) | CLA(?=\sSignature) | opbot(?=:))
   | :(?=//)
@@ -33,7 +33,7 @@ _LIVE_OUTSIDE_CODE = r"""
   | @(?=\S)                                     # a mail address
   | (?i:www)(?=\.) | \w(?=\.(?i:com|org|net|io|cn|dev|app|ru|xyz|top|info|co|me)\b) | \w(?=\.[A-Za-z]{2,}/)
   | \[(?=\[)                                    # Gitea's wiki link
-  | :(?=[\w+-]+:)                               # an emoji, as in a::b::c
+  | :(?=(?:[a-z+-][\w+-]*|100|1234):)           # an emoji, as in a::b::c
   | ^(?=[-+=\#/:]|\d+[.)](?:\s|$))              # a block or a command, at the start of a line
 """
 _IN_CODE = re.compile(_LIVE_ANYWHERE, re.VERBOSE)

@@ -26,6 +26,11 @@ def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def _signer(author: str) -> Markup:
+    """Without its angle brackets, "Name <address>" fits a code span, where the address can be copied."""
+    return escape.code(author.replace("<", "(").replace(">", ")"), 120)
+
+
 def _utc(time: datetime) -> Markup:
     return Markup(time.astimezone(UTC).strftime("%Y-%m-%d %H:%M:%S UTC"))
 
@@ -59,6 +64,7 @@ def environment(language: Language) -> Environment:
         block=escape.block,
         listing=listing,
         counted=_count,
+        signer=_signer,
         utc=_utc,
     )
     return made
