@@ -15,8 +15,17 @@ from bot.render.markdown import render, tidy
 from bot.render.review_view import ReviewView
 
 _FOR_AUTHOR: frozenset[BlockerCode] = frozenset(
-    {"conflict", "merge-bases", "draft", "cla", "findings", "ci-failed", "ci-skipped", "discussions"}
-    | {"changes-requested"}
+    {
+        "conflict",
+        "merge-bases",
+        "draft",
+        "cla",
+        "findings",
+        "ci-failed",
+        "ci-skipped",
+        "discussions",
+        "changes-requested",
+    }
 )
 _FOR_MAINTAINER: frozenset[BlockerCode] = frozenset(
     {"review-incomplete", "too-few-owners", "no-owners", "problem", "merge-refused", "alarm"}

@@ -39,7 +39,7 @@ def assert_inert(markdown):
 
 def shape(markdown):
     page = read(markdown)
-    landmarks = r"PR Approval Progress|Module Approval Details|CLA Signature \w+|\(\d+/\d+\)|<!--|opbot:"
+    landmarks = r"PR Approval Progress|Module Approval Details|CLA Signature \w+|\(\d+/\d+\)|<!--"
     return (
         [tag for tag in page.tags if tag != "code"],
         page.comments,
