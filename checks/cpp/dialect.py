@@ -18,3 +18,5 @@ class Dialect:
         self.error_logs = re.compile(section["error-logs"])
         self.include_folders: list[str] = section["include-folders"]
         self.shared_include_folders: list[str] = section["shared-include-folders"]
+        self.pure_functions = re.compile(section["pure-functions"])
+        self.distinct_constants = re.compile(section["distinct-constants"])

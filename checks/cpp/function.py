@@ -11,7 +11,7 @@ from tree_sitter import Node
 
 from checks.cpp import outline
 from checks.cpp.expr import Expr
-from checks.cpp.source import find_word
+from checks.cpp.source import declared_type, find_word
 from checks.cpp.syntax import Syntax
 from checks.text import Text
 
@@ -54,6 +54,7 @@ class Function:
         self.start = extent.body
         self.end = extent.end
         self._extent = extent
+        self._types: dict[str, set[str]] = {}
         self._assignments: dict[str, list[Assignment]] = {}
 
     @cached_property
@@ -190,6 +191,20 @@ class Function:
             plain = parent.children[1].type == "="
             return Assignment(self.expr(parent.children[-1]) if plain else None, offset, False, parent)
         return None
+
+    def type_of(self, name: str) -> str:
+        """The type with which a parameter or local is declared; empty for any other name, or if there are several."""
+        if name not in self._types:
+            types = {parameter.type for parameter in self.parameters if parameter.name == name}
+            types.update(
+                found for at in self.mentions(name) if (found := declared_type(self.file.source.code, at, name))
+            )
+            self._types[name] = types
+        return next(iter(self._types[name])) if len(self._types[name]) == 1 else ""
+
+    def declares(self, name: str) -> bool:
+        """Whether the name is a parameter or a local."""
+        return bool(self.type_of(name) or self._types[name])
 
     def value_of(self, name: str, at: int) -> Expr | None:
         """What a variable holds at an offset, where one assignment settles it."""

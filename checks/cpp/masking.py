@@ -18,6 +18,15 @@ _JUMP_ARGUMENT = re.compile(rb"(,\s*)(return|break|continue)\b(?=\s*([);,])?)")
 _SEMICOLON_IN_CALL = re.compile(rb";(?=\s*(?:,|\)\s*;))")
 _EMPTY_ARGUMENT = re.compile(rb",\s(?=\s*[,)])|,(?=[,)])")
 _WIDTH_MACRO = re.compile(rb"PRI(?<!\wPRI)[diouxX](?:8|16|32|64|MAX|PTR)\b")
+# Device code adds address spaces (`__gm__ T*`), scopes (`__VEC_SCOPE__ {`) and launches (`f<<<n>>>(x)`).
+_EXTENSION = re.compile(rb"__(?<!\w__)[a-zA-Z]\w*__(?=\s*[\w{*&]|(?<=[a-z]__)\s*>)")
+_LAUNCH = re.compile(rb"<<<[^;]*?>>>")
+_TEMPLATE_KEYWORD = re.compile(rb"template(?<=[.>:]template)\s")
+_TYPE_ARGUMENT = re.compile(
+    rb"(?<=[(,])\s*(?:(?:unsigned |const )?(?:u?int\d+_t|float|double|bool|int|char|long|size_t)|std::complex<\w+>)"
+    rb"(?=\s*,|(?<=[\w>])\s*\)\s*[;,)\n])"
+)
+_MACRO_LINE = re.compile(rb"(?<=[;{}:\n])[ \t]*[A-Z][A-Z0-9_]+(?:\((?:[^;{}()]|\([^;{}()]*\))*\))?\n(?=[ \t\n]+[\w}])")
 
 
 class Directive(NamedTuple):
@@ -70,4 +79,19 @@ def mask(code: bytes) -> bytes:
         code = _WIDTH_MACRO.sub(lambda match: b'"' + b" " * (len(match[0]) - 2) + b'"', code)
     if b"operator" in code:
         code = code.replace(b"operator[](", b"operator__(")
+    if b"__" in code:
+        code = _EXTENSION.sub(_blank, code)
+    if b"template" in code:
+        code = _TEMPLATE_KEYWORD.sub(_blank, code)
     return code
+
+
+def mask_further(masked: bytes) -> bytes:
+    """Bolder steps for code that did not parse: types as macro arguments, macros with no `;`, kernel launches."""
+    masked = _LAUNCH.sub(_blank, masked)
+    masked = _TYPE_ARGUMENT.sub(lambda match: spaces(match[0])[:-1] + b"_", masked)
+    return _MACRO_LINE.sub(lambda match: match[0][:-1] + b";", masked)
+
+
+def _blank(match: re.Match[bytes]) -> bytes:
+    return spaces(match[0])

@@ -16,6 +16,11 @@ _INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)', re.MULTILIN
 _DEFINE = re.compile(rb"\s*(\w+)(\(?)")
 _CONSTANT_TYPE = re.compile(rb"\bconst(?:expr)?\b[^=()]*[\w>*&]\s*$")
 _AFTER_NAME = re.compile(rb"\s*(?:\[[^\]]*\]\s*)?(?:=(?!=)|(?=\{))([^;]*);")
+_AFTER_DECLARED = re.compile(rb"\s*(?:=(?!=)|[;({\[]|:(?!:))")
+_TYPE = re.compile(
+    rb"\s*(?:\w+:\s+)?(?!return\b|else\b|case\b|delete\b|goto\b|new\b)"
+    rb"((?:(?:const|static|constexpr|inline|unsigned|long|volatile|__\w+__)\s+)*[\w:]+(?:<[\w\s:,*<>]+>)?(?:\s|\*|const)*&?)"
+)
 _ENUM = re.compile(rb"enum\b[^{};()]*\{([^{}]*)\}")
 _WORD_BYTES = frozenset(b"0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
 
@@ -31,6 +36,18 @@ def find_word(code: bytes, word: bytes, start: int = 0, end: int | None = None) 
             found.append(at)
         at = code.find(word, at + size, end)
     return found
+
+
+def declared_type(code: bytes, at: int, name: str) -> str:
+    """The type, if the name at an offset is being declared there."""
+    if code[at - 1] not in b" *&\t" or not _AFTER_DECLARED.match(code, at + len(name)):
+        return ""
+    floor = max(0, at - 120)
+    before = code[floor:at].rstrip()
+    if not before or (before[-1] not in _WORD_BYTES and before[-1] not in b"*&>"):
+        return ""
+    match = _TYPE.fullmatch(before, max(map(before.rfind, b";{}()")) + 1)
+    return " ".join(match[1].decode().split()) if match else ""
 
 
 class Source:

@@ -14,6 +14,7 @@ from checks.cpp.expr import Expr
 _CASTS = frozenset({"static_cast", "reinterpret_cast", "const_cast", "dynamic_cast"})
 _HINTS = frozenset({"likely", "unlikely"})
 _NUMBER_TYPE = re.compile(r"u?int\d*(?:_t)?|size_t|float|double|long|unsigned|bool")
+_VARIABLE = re.compile(r"[a-z]\w*[A-Z]\w*|\w+_")
 _WORD_OPERATORS = {"and": "&&", "or": "||", "not": "!", "not_eq": "!="}
 _INTEGER = re.compile(r"([-+]?)(0x[0-9a-f]+|0b[01]+|\d+)[ulz]*")
 
@@ -31,6 +32,9 @@ class Syntax:
         self._source = source
         self.masked = masking.mask(code)
         self.root = Parser(_language()).parse(self.masked).root_node
+        if self.root.has_error:
+            self.masked = masking.mask_further(self.masked)
+            self.root = Parser(_language()).parse(self.masked).root_node
         self._known: dict[int, Expr] = {}
 
     def start(self, node: Node) -> int:
@@ -104,7 +108,12 @@ class Syntax:
         if kind == "subscript_expression":
             return Expr("index", "[]", self._all(parts[-1]), self.expr(parts[0]), start, end)
         if kind == "cast_expression":
-            return _cast(self.expr(parts[-1]), self.word(parts[1]))
+            name, operand = self.word(parts[1]), self.expr(parts[-1])
+            if operand.kind == "unary" and operand.name in "-+*&" and _VARIABLE.fullmatch(name):
+                # The grammar reads `(a) - b` as a cast.
+                left = Expr("name", name, (), None, self.start(parts[1]), self.end(parts[1]))
+                return Expr("binary", operand.name, (left, operand.args[0]), None, start, end)
+            return _cast(operand, name)
         if kind == "conditional_expression" and len(parts) == 5:
             return Expr("ternary", "?:", tuple([self.expr(part) for part in parts[::2]]), None, start, end)
         if kind == "concatenated_string" and all(part.type == "string_literal" for part in parts):

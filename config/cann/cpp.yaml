@@ -52,3 +52,9 @@ error-logs: '^OP_LOGE|^OPS_LOG_E$|_ERR_REPORT|^OPS_REPORT_|_LOG_ERROR$'
 include-folders: ["", op_host, op_api, op_host/op_api]
 # ... and then these, from the top of the repository.
 shared-include-folders: [common/inc, common/inc/op_api, common/inc/op_host, common/inc/external, common/stub/op_api]
+
+# Functions that give the same answer when asked twice and change nothing.
+pure-functions: '^(Get(?!Value$|Next|Tiling$)|get_?|Is|is_?[A-Z_]|Has|has_?[A-Z_]|Ceil|Floor|Align)|^(size|Size|empty|length|count|find|end|data|c_str|at|abs|fabs|min|max|Min|Max|strcmp|string|to_string|ToString)$'
+
+# Constants from outside the repository of which no two have the same value.
+distinct-constants: '^(DT_(?!FLOAT32|BFLOAT16)|FORMAT_|ASCEND\d|DAV_)'

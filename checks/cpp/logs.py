@@ -1,0 +1,150 @@
+"""Log calls: which macro, its format or slots, and the guard that leads to it."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+
+from tree_sitter import Node
+
+from checks.context import Context, fact
+from checks.cpp.expr import Expr
+from checks.cpp.file import cpp_file
+from checks.cpp.function import Function
+from checks.cpp.guards import Guard, as_guard, guard_of
+from checks.profile import Profile
+
+
+class LogStyle:
+    """The profile's `logging.yaml` as typed values."""
+
+    def __init__(self, profile: Profile) -> None:
+        section = profile.section("logging")
+        self.formats: dict[str, list[int]] = {
+            name: at if isinstance(at, list) else [at] for name, at in section["formats"].items()
+        }
+        self.bare = frozenset(section["bare"])
+        self.error_codes = re.compile(section["error-codes"])
+        self.families: dict[str, list[str]] = {
+            aspect: [section["classified-prefix"] + stem for stem in stems]
+            for aspect, stems in section["families"].items()
+        }
+        self.aspect_of = {name: aspect for aspect, names in self.families.items() for name in names}
+        self.arity: dict[str, int] = dict.fromkeys(self.aspect_of, 4) | section["other-classified"]
+        self.for_config_files: str = section["for-config-files"]
+        self.presence: str = section["presence"]
+        self.deprecated: dict[str, str] = section["deprecated"]
+        self.node_name: str = section["node-name"]
+        self.node_type: str = section["node-type"]
+        self.getters = {name: aspect for aspect, names in section["getters"].items() for name in names}
+        self.optional_getters = re.compile(section["optional-getters"])
+        self.constants = {aspect: re.compile(pattern) for aspect, pattern in section["constants"].items()}
+        self.types = {aspect: re.compile(pattern) for aspect, pattern in section["types"].items()}
+        self.conversions = re.compile(section["conversions"])
+        self.string_functions = frozenset(section["string-functions"])
+        self.names = frozenset([*self.formats, *self.arity, *self.deprecated])
+        # One pattern for each opening, since a search for a fixed opening is many times faster.
+        openings = sorted({name[:5] for name in self.names})
+        self.patterns = [re.compile(re.escape(opening).encode() + rb"\w*(?=\s*\()") for opening in openings]
+
+
+class Log:
+    """One call of a log macro. Its name and place are known without parsing."""
+
+    def __init__(self, function: Function, name: str, start: int, style: LogStyle) -> None:
+        self.function = function
+        self.name = name
+        self.start = start
+        self.style = style
+
+    @property
+    def is_error(self) -> bool:
+        file = self.function.file
+        return bool(file.dialect.error_logs.search(self.name) or file.check_macro(self.name))
+
+    @cached_property
+    def node(self) -> Node | None:
+        """The call; None if the function does not parse."""
+        node = self.function.syntax.node_at(self.start).parent if self.function.parses else None
+        return node if node is not None and node.type == "call_expression" else None
+
+    @cached_property
+    def arguments(self) -> list[Node]:
+        return self.node.children[-1].named_children if self.node else []
+
+    def argument(self, position: int) -> Expr:
+        return self.function.expr(self.arguments[position])
+
+    @property
+    def lines(self) -> tuple[int, int]:
+        return self.function.lines(self.node) if self.node else (self.function.file.line(self.start),) * 2
+
+    @cached_property
+    def guard(self) -> Guard | None:
+        """The test whose action this log is."""
+        if self.node is None:
+            return None
+        return as_guard(self.function, self.node) or guard_of(self.function, self.node)
+
+    @cached_property
+    def said(self) -> list[Expr]:
+        """The arguments that make up the message: all but the operator's name or the error code."""
+        first = min(self.style.formats.get(self.name, [1]))
+        return [self.function.expr(node) for node in self.arguments[first:]]
+
+    @cached_property
+    def parts(self) -> list[Expr]:
+        """`said`, and the pieces from which the strings among them were built earlier in the function."""
+        parts = list(self.said)
+        seen: set[str] = set()
+        for part in parts:
+            for name in sorted(part.names() - seen):
+                seen.add(name)
+                parts += self._pieces(name)
+        return parts
+
+    def _pieces(self, name: str) -> list[Expr]:
+        function = self.function
+        if not re.search(r"string|char|auto", function.type_of(name)):
+            return []
+        pieces: list[Expr] = []
+        for at in function.mentions(name):
+            node = function.syntax.node_at(at).parent if at < self.start else None
+            while node and node.parent and node.parent.type == "binary_expression":
+                node = node.parent
+            if node is None:
+                continue
+            if node.type == "pointer_declarator" or node.type == "reference_declarator":
+                node = node.parent or node
+            if node.type == "init_declarator" and function.syntax.start(node.children[-1]) > at:
+                pieces = [function.expr(node.children[-1])]
+            elif node.type == "assignment_expression" and function.syntax.start(node) == at:
+                pieces.append(function.expr(node.children[-1]))
+            elif node.type == "binary_expression" and node.children[1].type == "<<":
+                pieces.append(function.expr(node))
+        is_text = "auto" not in function.type_of(name) or any(
+            part.kind == "string" or (part.kind == "call" and self.style.conversions.search(part.name))
+            for piece in pieces
+            for part in piece.walk()
+        )
+        return pieces if is_text else []
+
+    @cached_property
+    def words(self) -> str:
+        """All the literal text of the message."""
+        return " ".join(part.name for expr in self.parts for part in expr.walk() if part.kind == "string")
+
+
+@fact
+def logs_in(context: Context, path: str) -> list[Log]:
+    """The log calls in a file's functions, in source order."""
+    style, file = context.profile.view(LogStyle), cpp_file(context, path)
+    code = file.source.code
+    found = sorted((match.start(), match[0].decode()) for pattern in style.patterns for match in pattern.finditer(code))
+    return [
+        Log(function, name, at, style)
+        for at, name in found
+        if name in style.names
+        and not (code[at - 1 : at].isalnum() or code[at - 1] == ord("_"))
+        and (function := file.function_at(at))
+    ]

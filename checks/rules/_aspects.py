@@ -1,0 +1,35 @@
+"""The aspects of a parameter in words: ours for findings, and those that log messages use."""
+
+from __future__ import annotations
+
+import re
+
+from checks.text import Text
+
+ASPECT_NAMES = {
+    "dtype": Text("dtype", "数据类型"),
+    "format": Text("format", "数据格式"),
+    "rank": Text("rank", "维数"),
+    "size": Text("element count", "元素个数"),
+    "axis": Text("axis length", "轴长度"),
+    "shape": Text("shape", "形状"),
+    "length": Text("list length", "列表长度"),
+    "count": Text("tensor count", "张量个数"),
+    "stride": Text("strides", "步长"),
+    "value": Text("value", "取值"),
+    "presence": Text("presence", "有无"),
+}
+
+_WORDS = {
+    "dtype": re.compile(r"dtype|data_? ?type|数据类型", re.IGNORECASE),
+    "format": re.compile(r"format", re.IGNORECASE),
+    "rank": re.compile(r"\brank|dim_? ?num|number of dim|\b\d-?d\b|\bdims\b|维数", re.IGNORECASE),
+    "size": re.compile(r"shape_? ?size|\belements|\bempty\b|numel", re.IGNORECASE),
+    "shape": re.compile(r"shape", re.IGNORECASE),
+    "axis": re.compile(r"\bdim(ension)?\b|shape\[", re.IGNORECASE),
+}
+
+
+def aspects_named(text: str) -> list[str]:
+    """The aspects that a text speaks of, the most definite first."""
+    return [aspect for aspect, pattern in _WORDS.items() if pattern.search(text)]

@@ -1,0 +1,25 @@
+"""Showing and rewriting C++ in findings."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from checks.cpp.function import Function
+
+_MAX_QUOTED = 70
+
+
+def quote(code: str) -> str:
+    """Code as it stands in a message: in backticks, and cut if long."""
+    code = code.replace("`", "'")
+    return f"`{code if len(code) <= _MAX_QUOTED else code[: _MAX_QUOTED - 1] + '…'}`"
+
+
+def rewritten(function: Function, node: Node, text: str) -> str:
+    """The whole lines of a node, with `text` in its place."""
+    return rewritten_range(function, function.syntax.start(node), function.syntax.end(node), text)
+
+
+def rewritten_range(function: Function, start: int, end: int, text: str) -> str:
+    data = function.file.source.data
+    return data[data.rfind(b"\n", 0, start) + 1 : start].decode() + text + data[end : data.find(b"\n", end)].decode()

@@ -1,0 +1,165 @@
+"""A conditional expression `a ? b : c` that can go only one way, or whose two arms are the same.
+
+The condition is already decided by an `if`, an `else`, a `case`, a check macro or an outer `?:` around it, or by
+an earlier guard that left the function, and nothing that it reads was written since. The dead arm misleads the
+reader, and often shows that the wrong variable is tested or that a copied line was not adapted.
+
+A repeated test against zero or null is harmless, and is reported at the lowest severity.
+
+## Bad
+
+```cpp
+OP_CHECK_IF(isGrouped,
+            OP_LOGE_FOR_INVALID_SHAPEDIM(name, "index", isGrouped ? "2D" : "1D", "1D"),
+            return ge::GRAPH_FAILED);
+```
+
+## Good
+
+```cpp
+OP_CHECK_IF(isGrouped,
+            OP_LOGE_FOR_INVALID_SHAPEDIM(name, "index", "2D", "1D"),
+            return ge::GRAPH_FAILED);
+```
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from checks.context import Context
+from checks.cpp import logic, writes
+from checks.cpp.expr import Expr
+from checks.cpp.file import CppFile, cpp_file
+from checks.cpp.flow import Known, conditions_at
+from checks.cpp.function import Function
+from checks.layout import Place
+from checks.rule import FileRule, Hit, Note
+from checks.rules._code import quote, rewritten
+from checks.text import Text
+
+_QUESTION = re.compile(rb"\?")
+_SAME_ARMS = re.compile(rb"\?[\s(]*((?:[^?:;\s()]|::)++)(?:[^?:;]|::)*+:[\s(]*\1")
+_TESTS = re.compile(rb"(?:if|while|switch|CHECK\w*|_IF)\s*(?:constexpr\s*)?\([^;{]*|for\s*\([^;]*;[^;]*")
+_BEFORE_CONDITION = re.compile(rb"[(),;{}?]|(?<![=!<>])=(?!=)|(?<!:):(?!:)")
+_VARIABLE = re.compile(rb"\b(?!static_cast|nullptr|return|this|true|false|u?int\d+_t)[A-Za-z_]\w*\b(?!::)")
+
+
+class DeadTernary(FileRule):
+    id = "dead-ternary"
+    severity = "P2"
+    title = Text("A conditional expression with only one outcome", "三目表达式只有一种结果")
+
+    def examines(self, place: Place) -> bool:
+        return place.is_cpp and place.layer in ("host", "api", "graph", "kernel")
+
+    def check(self, context: Context, place: Place) -> Iterator[Hit]:
+        if place.layer == "kernel" and b"?" not in context.require(place.path):
+            return
+        file = cpp_file(context, place.path)
+        for function in file.functions:
+            for mark in _QUESTION.finditer(file.source.code, function.start, function.end):
+                if _is_suspect(function, mark.start()) and function.parses:
+                    node = function.syntax.node_at(mark.start()).parent
+                    if node and function.expr(node).kind == "ternary" and (hit := _judge(function, node)):
+                        yield hit
+
+
+def _is_suspect(function: Function, at: int) -> bool:
+    """A quick look at the text round a `?`, which spares most functions the parser."""
+    source = function.file.source
+    if _SAME_ARMS.match(source.code, at):
+        return True
+    start = _start_of_condition(source.code, function.start, at)
+    statement = source.code[max(function.start, source.code.rfind(b";", 0, start)) : start]
+    earlier = b" ".join(_TESTS.findall(source.code, function.start, start))
+    if b"?" in statement or b"&&" in statement or b"||" in statement:
+        earlier += statement
+    return any(
+        all(name in earlier for name in names if not name.isupper())
+        for test in re.split(rb"&&|\|\|", source.code[start:at])
+        if (names := _VARIABLE.findall(test))
+    )
+
+
+def _start_of_condition(code: bytes, floor: int, at: int) -> int:
+    floor = max(floor, code.rfind(b";", floor, at))
+    depth = 0
+    for mark in reversed(list(_BEFORE_CONDITION.finditer(code, floor, at))):
+        depth += (mark[0] == b")") - (mark[0] == b"(")
+        is_template_comma = mark[0] == b"," and b">::" in code[mark.end() : at]
+        if depth < 0 or (depth == 0 and mark[0] != b"(" and not is_template_comma):
+            return mark.end()
+    return floor
+
+
+def _judge(function: Function, node: Node) -> Hit | None:
+    file = function.file
+    test, first, second = function.expr(node).args
+    test_node, first_node, second_node = node.children[::2]
+    shown = quote(function.text(test_node))
+    line, end_line = function.lines(node)
+    key = f"{function.name} {function.expr(node).key}"
+    if first == second and _spelling(function, first_node) == _spelling(function, second_node):
+        arm = quote(function.text(first_node))
+        message = Text(
+            f"Both arms are {arm}, so the test {shown} has no effect. Correct one arm, or drop the test.",
+            f"两个分支都是 {arm}，条件 {shown} 不起作用。请改正其中一个分支，或去掉该条件。",
+        )
+        return Hit(file.path, line, message, end_line, key=key)
+    decided = _decided(function, node, test)
+    if decided is None:
+        return None
+    value, known = decided
+    live, dead = (first_node, second_node) if value else (second_node, first_node)
+    kept, lost, word = quote(function.text(live)), quote(function.text(dead)), str(value).lower()
+    message = Text(
+        f"{shown} is always {word} here, so {lost} is never chosen. Write {kept}, or correct the condition.",
+        f"{shown} 在此处恒为 {word}，{lost} 永远不会被选中。请直接写 {kept}，或改正条件。",
+    )
+    note = Note(file.path, file.line(known.start), Text("decided by this test", "已由此处的判断确定"))
+    is_literal = first.kind == second.kind == "string"
+    suggestion = rewritten(function, node, function.text(live)) if is_literal else None
+    is_harmless = _is_precaution(test)
+    return Hit(file.path, line, message, end_line, (note,), suggestion, "P3" if is_harmless else None, key)
+
+
+def _spelling(function: Function, node: Node) -> str:
+    return re.sub(r"[\s()]", "", function.text(node))
+
+
+def _decided(function: Function, node: Node, test: Expr) -> tuple[bool, Known] | None:
+    """The test's value, and the guard that completes the proof."""
+    if not writes.is_stable(function, test):
+        return None
+    words = _words(test)
+    outcomes: list[logic.Outcome] = []
+    for known in conditions_at(function, node):
+        fresh = [
+            outcome
+            for outcome in logic.parts(known.test, known.outcome)
+            if not words.isdisjoint(_words(outcome.test))
+            and _compiled_together(function.file, known.start, test.start)
+            and not writes.may_change(function, outcome.test, known, node)
+        ]
+        outcomes += fresh
+        if fresh and (value := logic.decide(function, test, outcomes)) is not None:
+            return value, known
+    return None
+
+
+def _words(test: Expr) -> set[str]:
+    return {part.name for part in test.walk() if part.kind in ("name", "call")}
+
+
+def _compiled_together(file: CppFile, guard: int, use: int) -> bool:
+    return all(
+        branch.start <= use < branch.end for branch in file.source.branches if branch.start <= guard < branch.end
+    )
+
+
+def _is_precaution(test: Expr) -> bool:
+    return test.is_comparison and logic.relation(test).right.integer == 0
