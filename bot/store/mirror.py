@@ -92,6 +92,16 @@ class Mirrors:
             self._fetch(git, remote, [_branch_refspec(branch)])
             return self._note_fetch(git, branch)
 
+    def fetch_commits(self, repo: str, remote: Remote, number: str, *commits: str) -> None:
+        """Fetch by id those that are missing, and pin them for the pull request. Not every forge serves old ones."""
+        git = self.git(repo)
+        if self._is_whole(git, *commits):
+            return
+        with self._lock(repo):
+            missing = [commit for commit in commits if not self._is_whole(git, commit)]
+            if missing:
+                self._fetch(git, remote, [f"+{commit}:{_pin(number, commit)}" for commit in missing])
+
     def list_remote(self, repo: str, remote: Remote) -> dict[str, str]:
         """The forge's branches and pull request heads, by ref. It costs no API call."""
         patterns = ("refs/heads/*", remote.pull_ref.format(number="*"))

@@ -1,0 +1,35 @@
+"""`opbot worker`"""
+
+from typing import Annotated
+
+import typer
+
+from bot.cli import service_flags as flags
+
+app = typer.Typer(add_completion=False)
+
+
+@app.command()
+def worker(
+    forge: flags.ForgeFlag,
+    url: flags.UrlFlag,
+    host: flags.HostFlag = "127.0.0.1",
+    port: Annotated[
+        int | None, typer.Option(envvar="OPBOT_WORKER_PORT", min=0, max=65535, help="Answer /healthz and /metrics.")
+    ] = None,
+    data: flags.DataFlag = flags.DEFAULT_DATA,
+    database: flags.DatabaseFlag = None,
+    config: flags.ConfigFlag = None,
+    repos: flags.ReposFlag = None,
+    workers: flags.WorkersFlag = 4,
+    dry_run: flags.DryRunFlag = False,
+    catch_up: flags.CatchUpFlag = 60,
+    review_seconds: flags.ReviewSecondsFlag = 300,
+    review_megabytes: flags.ReviewMegabytesFlag = 2048,
+) -> None:
+    """Run the jobs that `opbot serve` queues, and take no webhook. Give both the same settings."""
+    from bot.service import main, options
+
+    limits = (catch_up, review_seconds, review_megabytes)
+    chosen = options.Options(forge, url, data, database, config, tuple(repos or ()), workers, dry_run, *limits)
+    main.work(chosen, host, port)

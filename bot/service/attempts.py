@@ -1,0 +1,93 @@
+"""Runs one task, and decides what becomes of it when it fails."""
+
+from __future__ import annotations
+
+import logging
+import random
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, replace
+from datetime import datetime, timedelta
+
+import sqlalchemy as sa
+
+from bot.domain.errors import OpbotError
+from bot.forge.protocol import Unavailable
+from bot.service.logs import log_fields, redact
+from bot.service.metrics import JOB_SECONDS
+from bot.service.tasks import Kind, Queue, Task
+from bot.store.failures import Failure, Failures
+from checks.source.git import SourceError
+
+log = logging.getLogger(__name__)
+
+_LONGEST_DELAY = 120.0
+_ATTEMPTS = 5
+_OUTAGE = timedelta(minutes=30)  # how long an error that time may cure is retried
+_SET_ASIDE_FOR = timedelta(minutes=30)
+_PASSING = (Unavailable, SourceError, sa.exc.OperationalError)
+
+
+class Attempts:
+    def __init__(
+        self,
+        handlers: Mapping[Kind, Callable[[Task], None]],
+        queue: Queue,
+        failures: Failures,
+        now: Callable[[], datetime],
+    ) -> None:
+        self._handlers = handlers
+        self._queue = queue
+        self._failures = failures
+        self._now = now
+
+    def run(self, task: Task) -> None:
+        started = time.monotonic()
+        with log_fields(job=task.name, delivery=task.delivery):
+            try:
+                self._handlers[task.kind](task)
+            except Exception as error:
+                outcome = self._fail(task, error)
+            else:
+                outcome = "done"
+                self._failures.clear(task.name)
+                log.info("done in %.2f s", time.monotonic() - started)
+        JOB_SECONDS.labels(task.kind, outcome).observe(time.monotonic() - started)
+
+    def abandon(self, task: Task) -> None:
+        """For a task that the engine gave up on."""
+        reason = "its process died each time it ran, or its failure could not be recorded"
+        self._failures.save(replace(self._next_failure(task, reason), set_aside=True))
+        log.error("set aside %s: %s", task.name, reason)
+
+    def revive(self) -> None:
+        """Give each task that was set aside long enough one more try."""
+        for failure in self._failures.all():
+            if failure.set_aside and self._now() - failure.last_at >= _SET_ASIDE_FOR:
+                task = Task(**failure.task)
+                self._queue.add_once(replace(task, lane="background") if task.kind == "reconcile" else task)
+
+    def _fail(self, task: Task, error: Exception) -> str:
+        expected = isinstance(error, OpbotError | SourceError)
+        failure = self._next_failure(task, str(error) if expected else f"{type(error).__name__}: {error}")
+        may_pass = isinstance(error, _PASSING) and failure.last_at - failure.first_at < _OUTAGE
+        if failure.attempts >= _ATTEMPTS and not may_pass:
+            self._failures.save(replace(failure, set_aside=True))
+            log.error("set aside after %d attempts: %s", failure.attempts, failure.error, exc_info=not expected)
+            return "set-aside"
+        delay = _delay(failure.attempts, error.retry_after if isinstance(error, Unavailable) else None)
+        # A job holds no thread while it backs off, so any number can.
+        self._queue.add_later(task, delay)
+        self._failures.save(failure)
+        log.warning("trying again in %.0f s: %s", delay, failure.error, exc_info=not expected)
+        return "retry"
+
+    def _next_failure(self, task: Task, error: str) -> Failure:
+        now, earlier = self._now(), self._failures.get(task.name)
+        attempts, first_at = (earlier.attempts + 1, earlier.first_at) if earlier else (1, now)
+        return Failure(task.name, attempts, first_at, now, redact(error)[:2000], False, asdict(task))
+
+
+def _delay(attempts: int, retry_after: float | None) -> float:
+    backoff = min(_LONGEST_DELAY, 0.5 * 2.0 ** min(attempts - 1, 16))
+    return max(backoff * random.uniform(0.75, 1.25), retry_after or 0)

@@ -1,0 +1,74 @@
+"""How a process of the service was asked to run."""
+
+from __future__ import annotations
+
+import os
+import re
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from bot.domain.errors import OpbotError
+
+_REPO = re.compile(r"[\w.-]+(/[\w.-]+)+")
+
+
+def read_secret(name: str) -> str:
+    """The variable's value, or the content of the file that `name`_FILE names; empty if neither is set."""
+    value, file = os.environ.get(name, ""), os.environ.get(f"{name}_FILE", "")
+    if value and file:
+        raise OpbotError(f"both {name} and {name}_FILE are set: keep one")
+    if not file:
+        return value.strip()
+    try:
+        return Path(file).read_text(encoding="utf-8-sig").strip()
+    except OSError as error:
+        raise OpbotError(f"{name}_FILE: cannot read {file}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise OpbotError(f"{name}_FILE: {file} is not UTF-8 text") from None
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Secrets:
+    token: str
+    webhook: str = ""
+    ci: str = ""
+    admin: str = ""
+    model: str = ""
+
+    @classmethod
+    def from_environment(cls) -> Secrets:
+        webhook = read_secret("OPBOT_WEBHOOK_SECRET")
+        return cls(
+            token=read_secret("OPBOT_TOKEN"),
+            webhook=webhook,
+            ci=read_secret("OPBOT_CI_SECRET") or webhook,
+            admin=read_secret("OPBOT_ADMIN_TOKEN"),
+            model=read_secret("OPBOT_MODEL_KEY"),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    forge: str
+    url: str
+    data: Path
+    database: str | None = field(default=None, repr=False)
+    config: Path | None = None
+    repos: tuple[str, ...] = ()
+    workers: int = 4
+    dry_run: bool = False
+    catch_up: int = 60  # seconds between two rounds; 0 for none
+    review_seconds: int = 300
+    review_megabytes: int = 2048
+    secrets: Secrets = field(default_factory=Secrets.from_environment)
+
+    @property
+    def database_url(self) -> str:
+        return self.database or f"sqlite:///{self.data.absolute() / 'opbot.db'}"
+
+    def serves(self, repo: str) -> bool:
+        if not _REPO.fullmatch(repo) or {".", ".."} & set(repo.split("/")):
+            return False
+        patterns = [pattern for entry in self.repos for pattern in entry.casefold().replace(",", " ").split()]
+        return not self.repos or any(fnmatchcase(repo.casefold(), pattern) for pattern in patterns)

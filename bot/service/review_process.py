@@ -1,0 +1,73 @@
+"""One review in a process of its own, within limits on time and memory, and with no secret in its environment."""
+
+from __future__ import annotations
+
+import json
+import os
+import resource
+import signal
+import subprocess
+import sys
+from dataclasses import dataclass
+
+from bot.domain.reviewing import review_change
+from bot.domain.settings import Settings
+from checks.serial import dump_result
+from checks.source.git import SourceError
+
+_EXIT_SOURCE = 10
+_EXIT_MEMORY = 11
+_KEPT_VARIABLES = ("PATH", "HOME", "TMPDIR", "PYTHONPATH", "LD_LIBRARY_PATH")
+
+
+class ReviewFailed(Exception):
+    """Running it again would most likely end the same way. The message is fit for a comment."""
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    seconds: int
+    megabytes: int
+
+
+def review_in_subprocess(settings: Settings, git_dir: str, base: str, head: str, limits: Limits, cache: str) -> str:
+    """The result, serialised. Raises `SourceError` where another try may do better."""
+    request = [settings.model_dump_json(), git_dir, base, head, limits.seconds, limits.megabytes]
+    done = subprocess.run(
+        [sys.executable, "-P", "-m", __name__],
+        input=json.dumps(request).encode(),
+        capture_output=True,
+        env={name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ} | {"XDG_CACHE_HOME": cache},
+        start_new_session=True,  # Ctrl-C is for the service, which lets the review finish
+    )
+    complaint = done.stderr.decode(errors="replace").strip()
+    if done.returncode == 0:
+        return done.stdout.decode()
+    if done.returncode == -signal.SIGALRM:
+        raise ReviewFailed(f"it took more than {limits.seconds} seconds")
+    if done.returncode == _EXIT_MEMORY or "failed to allocate" in complaint:
+        raise ReviewFailed(f"it needed more than {limits.megabytes} MB of memory")
+    if done.returncode in (_EXIT_SOURCE, -signal.SIGTERM):
+        raise SourceError(complaint or "the review was stopped")
+    raise ReviewFailed(f"it crashed with status {done.returncode}") from RuntimeError(complaint)
+
+
+def _main() -> int:
+    settings, git_dir, base, head, seconds, megabytes = json.load(sys.stdin)
+    # The process limits itself, so that the limits hold even when the service is killed.
+    signal.alarm(seconds)
+    resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20, megabytes << 20))
+    os.nice(5)
+    try:
+        result = dump_result(review_change(Settings.model_validate_json(settings), git_dir, base, head))
+    except SourceError as error:
+        print(error, file=sys.stderr)
+        return _EXIT_SOURCE
+    except MemoryError:
+        return _EXIT_MEMORY
+    sys.stdout.buffer.write(result.encode())
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(_main())

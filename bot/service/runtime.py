@@ -1,0 +1,114 @@
+"""One process of the service: its parts put together, started and stopped."""
+
+from __future__ import annotations
+
+import logging
+import os
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+
+import sqlalchemy as sa
+from prometheus_client import REGISTRY
+
+from bot.domain.errors import OpbotError
+from bot.forge.protocol import ForgeError, Refused
+from bot.service import handlers
+from bot.service.attempts import Attempts
+from bot.service.engine import Engine
+from bot.service.intake import Intake
+from bot.service.metrics import SharedGauges
+from bot.service.options import Options
+from bot.service.reviews import QueuedReviews
+from bot.service.tasks import Kind, Lane, Task
+from bot.service.watchdog import Reaper, alive
+from bot.service.wiring import open_context
+from bot.store.failures import Failures
+from bot.store.notes import Notes
+from bot.store.review_cache import ReviewCache
+
+log = logging.getLogger(__name__)
+
+_DRAIN_SECONDS = 25
+_LOGIN_WAIT_SECONDS = 5
+
+
+class Service:
+    def __init__(self, options: Options) -> None:
+        context = open_context(options)
+        database = context.store.database
+        self.options = options
+        self.engine = Engine(database, _threads(options.workers))
+        reviews = QueuedReviews(options, context.forge, context.mirrors, ReviewCache(database), self.engine)
+        self.context = replace(context, reviews=reviews)
+        self._logins = Notes(database, "login")
+        self._login: str = self._logins.get(options.url) or ""
+        self.intake = Intake(options, self.context, self.engine, lambda: self._login)
+        work: Mapping[Kind, Callable[[Task], None]] = {
+            "reconcile": partial(handlers.reconcile, self.context),
+            "push": partial(handlers.after_push, self.context, self.engine),
+            "review": reviews.run,
+        }
+        self._attempts = Attempts(work, self.engine, Failures(database), context.now)
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Jobs run inside. On the way out those under way may finish; the others stay queued."""
+        database = self.context.store.database
+        stopping = threading.Event()
+        self._learn_login(stopping)
+        with alive(database, self.engine.worker):
+            self.engine.start(self._attempts.run, {})
+            REGISTRY.register(SharedGauges(self.context.store, self.engine.jobs))
+            reaper = Reaper(database, self.engine, self._attempts.abandon)
+            threading.Thread(target=reaper.run, args=[stopping], name="reaper", daemon=True).start()
+            try:
+                yield
+            finally:
+                stopping.set()
+                log.info("stopping")
+                if not self.engine.stop(_DRAIN_SECONDS):
+                    log.warning("jobs were still running after %d s; they will be run again", _DRAIN_SECONDS)
+                    os._exit(0)  # they must not outlive the worker's lock
+
+    def check_storage(self) -> None:
+        self.context.store.database.value(sa.select(sa.literal(1)))
+
+    def _learn_login(self, stopping: threading.Event) -> None:
+        """A refused token stops the start. A forge that is down does not: the last known login serves meanwhile."""
+        refusals: list[Refused] = []
+        tried = threading.Event()
+
+        def ask() -> None:
+            while not stopping.is_set():
+                try:
+                    self._login = self.context.forge.login()
+                    self._logins.put(self.options.url, self._login)
+                    return
+                except ForgeError as error:
+                    if isinstance(error, Refused):
+                        refusals.append(error)
+                    else:
+                        log.warning("the forge does not answer: %s", error)
+                finally:
+                    tried.set()
+                stopping.wait(10)
+
+        threading.Thread(target=ask, name="login", daemon=True).start()
+        tried.wait(_LOGIN_WAIT_SECONDS)
+        if refusals:
+            raise OpbotError(f"{self.options.url} refused the bot; check --url and OPBOT_TOKEN: {refusals[0]}")
+
+
+def _threads(workers: int) -> dict[Lane, int]:
+    some = min(workers, 1)
+    return {
+        "commands": workers,
+        "events": workers,
+        "reviews": (workers + 1) // 2,
+        "background": some,
+        "advice": some,
+        "upkeep": 2 * some,
+    }

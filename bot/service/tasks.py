@@ -1,0 +1,41 @@
+"""What can be put on a queue. Tasks outlive the process that made them, so their fields only ever grow."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
+
+from bot.domain.subject import Subject
+
+Kind = Literal["reconcile", "push", "review", "advise", "catch-up", "sweep", "prune"]
+# Each lane is a queue with threads of its own, so work in one never waits for a thread of another.
+Lane = Literal["commands", "events", "background", "reviews", "advice", "upkeep"]
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    kind: Kind
+    key: str  # two tasks of one kind and key do the same thing
+    lane: Lane
+    args: Mapping[str, str] = field(default_factory=dict)
+    delivery: str = ""  # of the webhook that led to it
+
+    @property
+    def name(self) -> str:
+        return f"{self.kind} {self.key}".strip()
+
+
+class Queue(Protocol):
+    def add(self, task: Task, *, token: str = "") -> None:
+        """Store the task durably. It is dropped if the same task was added with the same token before."""
+
+    def add_once(self, task: Task) -> None:
+        """The same, unless it is waiting or running already."""
+
+    def add_later(self, task: Task, seconds: float) -> None:
+        """The same after a delay, unless it is delayed already."""
+
+
+def reconcile_task(subject: Subject, lane: Lane = "events", delivery: str = "") -> Task:
+    return Task("reconcile", subject.key, lane, delivery=delivery)

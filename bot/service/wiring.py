@@ -1,0 +1,37 @@
+"""Builds a job's `Context` from the options."""
+
+from __future__ import annotations
+
+from bot.domain.config import read_defaults
+from bot.domain.errors import OpbotError
+from bot.domain.records import ReviewOutcome
+from bot.domain.settings import Settings
+from bot.domain.subject import Subject
+from bot.forge.connect import connect
+from bot.reconcile.context import Context
+from bot.service.metrics import observe_forge_call
+from bot.service.options import Options
+from bot.store.mirror import Mirrors
+from bot.store.notes import Notes
+from bot.store.store import Store
+
+
+class _NoReviews:
+    def outcome(self, subject: Subject, base: str, head: str, settings: Settings) -> ReviewOutcome:
+        raise OpbotError("reviews run only in `opbot serve` and `opbot worker`")
+
+
+def open_context(options: Options) -> Context:
+    """Starts no job and makes no call, so it is safe beside a running service. It can do all but review."""
+    if not options.secrets.token:
+        raise OpbotError("set OPBOT_TOKEN, or OPBOT_TOKEN_FILE, to an access token of the bot's account")
+    defaults = read_defaults(options.config)
+    try:
+        options.data.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise OpbotError(f"cannot create the data folder {options.data}: {error.strerror}") from None
+    store = Store.open(options.database_url)
+    budget = Notes(store.database, "budget")
+    forge = connect(options.forge, options.url, options.secrets.token, budget_store=budget, observe=observe_forge_call)
+    mirrors = Mirrors(options.data / "mirrors")
+    return Context(forge, store, mirrors, _NoReviews(), defaults, options.dry_run, options.secrets.ci)
