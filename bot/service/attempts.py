@@ -12,10 +12,11 @@ from datetime import datetime, timedelta
 import sqlalchemy as sa
 
 from bot.domain.errors import OpbotError
+from bot.forge.budget import Priority, priority
 from bot.forge.protocol import Unavailable
 from bot.service.logs import log_fields, redact
 from bot.service.metrics import JOB_SECONDS
-from bot.service.tasks import Kind, Queue, Task
+from bot.service.tasks import Kind, Lane, Queue, Task
 from bot.store.failures import Failure, Failures
 from checks.source.git import SourceError
 
@@ -25,6 +26,7 @@ _LONGEST_DELAY = 120.0
 _ATTEMPTS = 5
 _OUTAGE = timedelta(minutes=30)  # how long an error that time may cure is retried
 _SET_ASIDE_FOR = timedelta(minutes=30)
+_PRIORITIES: Mapping[Lane, Priority] = {"commands": Priority.COMMAND, "events": Priority.EVENT}
 _PASSING = (Unavailable, SourceError, sa.exc.OperationalError)
 
 
@@ -45,7 +47,8 @@ class Attempts:
         started = time.monotonic()
         with log_fields(job=task.name, delivery=task.delivery):
             try:
-                self._handlers[task.kind](task)
+                with priority(_PRIORITIES.get(task.lane, Priority.BACKGROUND)):
+                    self._handlers[task.kind](task)
             except Exception as error:
                 outcome = self._fail(task, error)
             else:

@@ -10,9 +10,10 @@ import subprocess
 import sys
 from dataclasses import dataclass
 
+from checks.serial import dump_result
+
 from bot.domain.reviewing import review_change
 from bot.domain.settings import Settings
-from checks.serial import dump_result
 from checks.source.git import SourceError
 
 _EXIT_SOURCE = 10

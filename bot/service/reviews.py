@@ -6,6 +6,8 @@ import hashlib
 import logging
 from datetime import UTC, datetime, timedelta
 
+from checks.serial import load_result
+
 from bot.domain.records import ReviewOutcome
 from bot.domain.reviewing import review_key
 from bot.domain.settings import Settings
@@ -16,7 +18,6 @@ from bot.service.review_process import Limits, ReviewFailed, review_in_subproces
 from bot.service.tasks import Queue, Task, reconcile_task
 from bot.store.mirror import Mirrors
 from bot.store.review_cache import ReviewCache, StoredReview
-from checks.serial import load_result
 
 log = logging.getLogger(__name__)
 
