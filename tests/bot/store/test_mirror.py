@@ -1,0 +1,125 @@
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from bot.forge.protocol import GitRemote
+from bot.store.mirror import Mirrors, NoSuchRef
+from checks.source.git import SourceError
+
+REPO = "acme/ops"
+
+
+class Origin:
+    def __init__(self, folder):
+        self.folder = folder
+        self.remote = GitRemote(str(folder), {}, "refs/pull/{number}/head")
+        folder.mkdir()
+        self.git("init", "-q", "-b", "main")
+
+    def git(self, *args):
+        command = ["git", "-C", self.folder, "-c", "user.name=Ada", "-c", "user.email=ada@example.com", *args]
+        env = {"PATH": os.environ["PATH"]}
+        return subprocess.run(command, check=True, capture_output=True, text=True, env=env).stdout.strip()
+
+    def commit(self, ref, text):
+        (self.folder / "file").write_text(text)
+        self.git("add", "file")
+        commit = self.git("commit-tree", "-m", text, self.git("write-tree"))
+        self.git("update-ref", ref, commit)
+        return commit
+
+
+@pytest.fixture
+def origin(tmp_path):
+    return Origin(tmp_path / "origin")
+
+
+@pytest.fixture
+def mirrors(tmp_path):
+    return Mirrors(tmp_path / "mirrors")
+
+
+def test_commits_at_hand_need_no_network_unless_a_fresh_tip_is_asked_for(origin, mirrors):
+    tip, head = origin.commit("refs/heads/main", "base"), origin.commit("refs/pull/1/head", "change")
+    assert mirrors.fetch_pull(REPO, origin.remote, "1", head, "main", None) == tip
+    moved = origin.commit("refs/heads/main", "moved")
+    assert mirrors.fetch_pull(REPO, origin.remote, "1", head, "main", tip, fresh=True) == moved
+    shutil.rmtree(origin.folder)
+    assert mirrors.fetch_pull(REPO, origin.remote, "1", head, "main", moved) == moved
+    with pytest.raises(SourceError):
+        mirrors.fetch_pull(REPO, origin.remote, "1", head, "main", None)
+
+
+def test_a_replaced_head_outlives_garbage_collection_until_it_is_unpinned(origin, mirrors):
+    origin.commit("refs/heads/main", "base")
+    heads = {}
+    for number, text in (("1", "voted"), ("1", "forced"), ("10", "other")):
+        heads[text] = origin.commit(f"refs/pull/{number}/head", text)
+        mirrors.fetch_pull(REPO, origin.remote, number, heads[text], "main", None)
+    mirrors.git(REPO).run("gc", "--prune=now")
+    assert mirrors.has(REPO, *heads.values())
+    mirrors.unpin(REPO, "1")
+    mirrors.git(REPO).run("gc", "--prune=now")
+    assert [text for text, head in heads.items() if mirrors.has(REPO, head)] == ["other"]
+
+
+def test_a_head_ahead_of_its_ref_is_fetched_by_id_and_an_unknown_one_is_an_error(origin, mirrors):
+    origin.commit("refs/heads/main", "base")
+    head = origin.commit("refs/heads/topic", "change")
+    mirrors.fetch_pull(REPO, origin.remote, "1", head, "main", None)
+    assert mirrors.has(REPO, head)
+    with pytest.raises(SourceError, match="does not serve commit ffffffffffff yet"):
+        mirrors.fetch_pull(REPO, origin.remote, "1", "f" * 40, "main", None)
+
+
+def test_a_branch_is_fetched_again_only_when_too_old(origin, mirrors):
+    first = origin.commit("refs/heads/main", "first")
+    mirrors.fetch_branch(REPO, origin.remote, "main")
+    second = origin.commit("refs/heads/main", "second")
+    assert mirrors.fetch_branch(REPO, origin.remote, "main", max_age=3600) == first
+    assert mirrors.fetch_branch(REPO, origin.remote, "main") == second
+
+
+def test_odd_but_lawful_branch_names_are_only_names(origin, mirrors):
+    for name in ("--upload-pack=false", "release", "release/9.0", "发布;$(id)"):
+        tip = origin.commit(f"refs/heads/{name}", name)
+        assert mirrors.fetch_branch(REPO, origin.remote, name) == tip
+        origin.git("update-ref", "-d", f"refs/heads/{name}")
+    with pytest.raises(NoSuchRef):
+        mirrors.fetch_branch(REPO, origin.remote, "release")
+
+
+@pytest.mark.parametrize("name", ["*", "main:refs/opbot/pulls/1/x", "a b", "", "main\n"])
+def test_a_branch_name_cannot_widen_the_refspec(origin, mirrors, name):
+    with pytest.raises(SourceError, match="not a branch name"):
+        mirrors.fetch_branch(REPO, origin.remote, name)
+
+
+def test_a_head_must_be_a_commit_id(origin, mirrors):
+    with pytest.raises(SourceError, match="not a commit"):
+        mirrors.fetch_pull(REPO, origin.remote, "1", "--all", "main", None)
+
+
+def test_locks_left_by_a_killed_git_are_cleared(origin, mirrors):
+    origin.commit("refs/heads/main", "first")
+    mirrors.fetch_branch(REPO, origin.remote, "main")
+    (ref,) = Path(mirrors.git(REPO).directory, "refs/opbot/branches").iterdir()
+    ref.with_suffix(".lock").touch()
+    second = origin.commit("refs/heads/main", "second")
+    assert mirrors.fetch_branch(REPO, origin.remote, "main") == second
+
+
+@pytest.mark.parametrize("damaged", ["objects/??/*", "HEAD", "config", "refs/opbot/branches/*"])
+def test_a_damaged_mirror_is_cloned_again(origin, mirrors, damaged):
+    tip = origin.commit("refs/heads/main", "first")
+    mirrors.fetch_branch(REPO, origin.remote, "main")
+    assert not mirrors.heal(REPO)
+    for file in Path(mirrors.git(REPO).directory).glob(damaged):
+        file.unlink()
+        file.write_bytes(b"\0garbage")
+    assert mirrors.heal(REPO)
+    assert mirrors.fetch_branch(REPO, origin.remote, "main", max_age=3600) == tip
+    assert mirrors.git(REPO).text("show", f"{tip}:file") == "first"
