@@ -135,6 +135,11 @@ class Context:
         """Say that part of a file could not be checked, and go on."""
         self.skipped.setdefault(path, reason)
 
+    def release(self) -> None:
+        """Drop the facts. Some point back at the context, which would keep their memory until a full collection."""
+        self._facts.clear()
+        self._files.clear()
+
     def _file(self, path: str) -> _File:
         file = self._files.get(path)
         if file is None:

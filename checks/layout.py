@@ -79,6 +79,21 @@ class Layout:
             else:
                 yield from self.divide(tree, path)
 
+    def divide_at(self, tree: Tree, path: str) -> Iterator[tuple[str, bool]]:
+        """As `divide`, for any path: one inside an operator gives that operator."""
+        entry = tree.entry(path)
+        is_folder = not path or (entry is not None and entry.kind == "folder")
+        operator = self.operator(tree, f"{path}/." if is_folder else path) if path else None
+        parts = path.split("/")
+        if operator is not None:
+            yield operator, True
+        elif not is_folder:
+            yield path, False
+        elif parts[0] in self._shared or not self._closed.isdisjoint(parts):
+            yield from ((file, False) for file in tree.walk(path))
+        else:
+            yield from self.divide(tree, path)
+
     def _may_hold_operators(self, parent: str, name: str) -> bool:
         return name not in self._closed and (bool(parent) or name not in self._shared)
 

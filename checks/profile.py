@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import re
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar, cast
 
@@ -18,6 +19,7 @@ class Profile:
         self._areas = dict(areas)
         self._sections: dict[str, dict[str, Any]] = {}
         self._views: dict[object, object] = {}
+        self._last_area = ""  # the one to name if a view cannot be built
 
     @classmethod
     def from_folders(cls, *folders: str | os.PathLike[str]) -> Profile:
@@ -33,7 +35,11 @@ class Profile:
                 raise SourceError(f"cannot read the profile in {folder}: {error}") from None
         return cls(areas)
 
+    def replacing(self, areas: Mapping[str, str]) -> Profile:
+        return Profile({**self._areas, **areas})
+
     def section(self, area: str) -> dict[str, Any]:
+        self._last_area = area
         if area not in self._sections:
             self._sections[area] = self._parse(area)
         return self._sections[area]
@@ -41,7 +47,13 @@ class Profile:
     def view(self, build: Callable[[Profile], T]) -> T:
         """`build(self)`, computed once: the place for typed tables and compiled patterns."""
         if build not in self._views:
-            self._views[build] = build(self)
+            try:
+                self._views[build] = build(self)
+            except (KeyError, TypeError, ValueError, AttributeError, re.error) as error:
+                fault = f"the key {error} is missing" if isinstance(error, KeyError) else error
+                raise SourceError(
+                    f"the profile's {self._last_area}.yaml is not in the expected form: {fault}"
+                ) from error
         return cast(T, self._views[build])
 
     def digest(self) -> str:

@@ -15,15 +15,16 @@ class SourceError(Exception):
 
 
 class Git:
-    def __init__(self, directory: str | os.PathLike[str]) -> None:
+    def __init__(self, directory: str | os.PathLike[str], env: Mapping[str, str] | None = None) -> None:
         self.directory = os.fspath(directory)
+        self.env = dict(env or {})
 
     def command(self, *args: str) -> list[str]:
         settings = [part for setting in _SAFE_CONFIG for part in ("-c", setting)]
         return ["git", "-C", self.directory, *settings, *args]
 
     def environment(self) -> dict[str, str]:
-        return {**os.environ, **_SAFE_ENV}
+        return {**os.environ, **_SAFE_ENV, **self.env}
 
     def call(
         self,
@@ -32,14 +33,19 @@ class Git:
         env: Mapping[str, str] | None = None,
         ok: Collection[int] = (0,),
         timeout: float = 600,
+        settings: Mapping[str, str] | None = None,
     ) -> subprocess.CompletedProcess[bytes]:
         """Run git, and raise `SourceError` for an exit status outside `ok`."""
+        variables = {**self.environment(), **(env or {})}
+        for number, (key, value) in enumerate((settings or {}).items(), int(variables.get("GIT_CONFIG_COUNT") or 0)):
+            variables |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
+            variables["GIT_CONFIG_COUNT"] = str(number + 1)
         try:
             done = subprocess.run(
                 self.command(*args),
                 input=stdin,
                 capture_output=True,
-                env={**self.environment(), **(env or {})},
+                env=variables,
                 timeout=timeout,
             )
         except FileNotFoundError:

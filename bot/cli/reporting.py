@@ -1,0 +1,95 @@
+"""The flags and the last step that `review` and `scan` share."""
+
+from __future__ import annotations
+
+import functools
+import os
+import sys
+from collections.abc import Callable
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.render.reports import render
+from bot.render.reports.report import Report
+from checks.context import Context
+from checks.findings import reaches
+from checks.profile import Profile
+from checks.registry import rule_ids
+from checks.source.tree import Tree
+
+
+class Format(StrEnum):
+    text = "text"
+    markdown = "markdown"
+    json = "json"
+    sarif = "sarif"
+    html = "html"
+
+
+class Threshold(StrEnum):
+    P0 = "P0"
+    P1 = "P1"
+    P2 = "P2"
+    P3 = "P3"
+
+
+def complete_rule(incomplete: str) -> list[str]:
+    return [rule_id for rule_id in rule_ids() if rule_id.startswith(incomplete)]
+
+
+RepoFlag = Annotated[Path, typer.Option("--repo", metavar="DIR", help="The repository; a bare one works too.")]
+RuleFlag = Annotated[
+    list[str] | None,
+    typer.Option("--rule", metavar="ID", autocompletion=complete_rule, help="Run only this rule, even if it is off."),
+]
+FailOnFlag = Annotated[
+    Threshold | None,
+    typer.Option("--fail-on", case_sensitive=False, help="Exit with 1 if a finding is this severe or worse."),
+]
+FormatFlag = Annotated[Format, typer.Option("--format", case_sensitive=False, help="The form of the report.")]
+OwnersFlag = Annotated[
+    Path | None,
+    typer.Option("--owners", metavar="PATH", help="A sig-info.yaml, a folder of them, or a CODEOWNERS file."),
+]
+RepoNameFlag = Annotated[
+    str | None, typer.Option("--repo-name", metavar="ORG/NAME", help="The repository's name in the owner files.")
+]
+BranchFlag = Annotated[
+    str | None, typer.Option("--branch", metavar="NAME", help="The target branch's name in the owner files.")
+]
+
+
+def cache_folder() -> Path:
+    home = os.environ.get("XDG_CACHE_HOME", "")
+    return Path(home if os.path.isabs(home) else os.path.expanduser("~/.cache"), "opbot")
+
+
+def source_lines(tree: Tree, profile: Profile) -> Callable[[str], list[str]]:
+    @functools.lru_cache(maxsize=64)
+    def lines(path: str) -> list[str]:
+        return (Context(tree, profile).text(path) or "").split("\n")[:-1]
+
+    return lines
+
+
+def wants_colour() -> bool:
+    if os.environ.get("NO_COLOR"):
+        return False
+    return bool(os.environ.get("FORCE_COLOR")) or (sys.stdout.isatty() and os.environ.get("TERM") != "dumb")
+
+
+def write(text: str) -> None:
+    try:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+    except BrokenPipeError:  # the reader has had enough, as `head` does
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def finish(report: Report, form: Format, fail_on: Threshold | None) -> None:
+    write(render(report, form.value, colour=wants_colour()))
+    if fail_on and any(reaches(finding.severity, fail_on.value) for finding in report.result.findings):
+        raise typer.Exit(1)

@@ -1,0 +1,81 @@
+"""Where the two halves meet: a repository's settings become the options of a review."""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+import os
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from bot.domain.errors import ConfigError, OpbotError
+from bot.domain.resources import bundled
+from checks.engine.review import review
+from checks.findings import Result
+from checks.options import Options
+from checks.profile import Profile
+from checks.registry import rule_ids
+from checks.source.encoding import normalise
+from checks.source.repository import Repository, Revision
+from checks.version import rules_version
+
+if TYPE_CHECKING:
+    from bot.domain.settings import Settings
+
+
+def review_change(settings: Settings, git_dir: str | os.PathLike[str], base: str, head: str) -> Result:
+    """Review from the merge base of `base`, the target's tip, to `head`."""
+    with Repository(git_dir) as repository:
+        target = repository.resolve(base)
+        return review(repository, target, head, options_for(settings, repository, target))
+
+
+def review_key(settings: Settings) -> str:
+    """Changes with the rules and with each setting that changes a result, bar the content of `checks.profile`."""
+    parts = (rules_version(), _options(settings, bundled_profile(), ()).key(), settings.checks.profile)
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def options_for(
+    settings: Settings | None, repository: Repository, revision: Revision, only: Sequence[str] = ()
+) -> Options:
+    """`revision` is the one that the settings were read from; a repository's own profile is read there too."""
+    for rule_id in only:
+        require_rule(rule_id)
+    profile = bundled_profile()
+    if settings is None:
+        return Options(profile, only=tuple(only))
+    if settings.checks.profile:
+        profile = profile.replacing(_areas(repository, revision, settings.checks.profile.strip("/")))
+    return _options(settings, profile, only)
+
+
+def require_rule(rule_id: str) -> None:
+    if rule_id not in rule_ids():
+        import difflib
+
+        near = difflib.get_close_matches(rule_id, rule_ids(), n=1)
+        hint = f"did you mean {near[0]}?" if near else "`opbot rules` lists them"
+        raise OpbotError(f"there is no rule '{rule_id}'; {hint}")
+
+
+@functools.cache
+def bundled_profile() -> Profile:
+    return Profile.from_folders(bundled("config") / "cann")
+
+
+def _options(settings: Settings, profile: Profile, only: Sequence[str]) -> Options:
+    checks = settings.checks
+    ignore = {rule_id: tuple(patterns) for rule_id, patterns in checks.ignore.items()}
+    return Options(profile, settings.language, tuple(only), dict(checks.rules), tuple(checks.exclude), ignore)
+
+
+def _areas(repository: Repository, revision: Revision, folder: str) -> dict[str, str]:
+    areas = {
+        name.removesuffix(".yaml"): (normalise(repository.read(revision, f"{folder}/{name}") or b"") or b"").decode()
+        for name in repository.tree(revision).entries(folder)
+        if name.endswith(".yaml")
+    }
+    if not areas:
+        raise ConfigError(f".opbot.yaml: checks.profile: {revision.name} has no .yaml file in '{folder}'")
+    return areas

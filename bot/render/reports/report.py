@@ -1,0 +1,104 @@
+"""What every format is made from."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+from checks.findings import SEVERITIES, ContractChange, Finding, Language, Result
+from checks.text import Text
+
+if TYPE_CHECKING:
+    from bot.domain.modules import Module
+
+# In a review, a rule that fires more often than this is shown as one group.
+FOLD_ABOVE = 3
+
+_SIDES = {
+    "code": Text("docs not changed", "文档未修改"),
+    "docs": Text("code not changed", "代码未修改"),
+    "both": Text("in docs and code", "文档与代码均已修改"),
+}
+CONTRACT = Text("What changes for callers", "对调用方的影响")
+MODULES = Text("Modules", "模块")
+SKIPPED = Text("Skipped", "已跳过")
+NOT_CHECKED = Text("Not checked: no rule examines these files", "未检查：没有规则检查这些文件")
+SUGGESTION = Text("replace with", "建议改为")
+
+
+class ModuleRow(NamedTuple):
+    name: str
+    files: tuple[str, ...]
+    lgtm_required: int
+    approve_required: int
+
+    @classmethod
+    def of(cls, module: Module) -> ModuleRow:
+        return cls(module.name, tuple(module.files), module.lgtm_required, module.approve_required)
+
+
+class Report(NamedTuple):
+    result: Result
+    subject: str  # what was reviewed or scanned
+    is_review: bool
+    language: Language
+    lines: Callable[[str], list[str]]  # a file's lines at the head
+    modules: tuple[ModuleRow, ...] = ()
+
+    def say(self, text: Text) -> str:
+        return text.pick(self.language)
+
+    def groups(self) -> list[list[Finding]]:
+        """The findings in order: each alone, or all of a rule together where it fires many times in a review."""
+        counts = Counter(finding.rule for finding in self.result.findings)
+        groups: dict[object, list[Finding]] = {}
+        for index, finding in enumerate(self.result.findings):
+            folded = self.is_review and counts[finding.rule] > FOLD_ABOVE
+            groups.setdefault(finding.rule if folded else index, []).append(finding)
+        return list(groups.values())
+
+    def not_checked(self) -> list[str]:
+        skipped = {skip.path for skip in self.result.skipped}
+        files = (file for file in self.result.files if file.status != "deleted")
+        return [file.path for file in files if not file.examined_by and file.path not in skipped]
+
+    def contract_line(self, change: ContractChange) -> str:
+        subject = f"{change.interface}, {change.parameter}" if change.parameter else change.interface
+        return f"{subject}: {'; '.join((*change.changes, self.say(_SIDES[change.side])))}"
+
+    def more(self, count: int, rule_id: str) -> str:
+        return self.say(Text(f"{count} more of {rule_id}", f"另有 {count} 处 {rule_id}"))
+
+    def summary(self) -> str:
+        """How much was found, and how much was checked: silence must not pass for safety."""
+        result = self.result
+        found, skipped = len(result.findings), len({skip.path for skip in result.skipped})
+        tally = _tally(finding.severity for finding in result.findings)
+        parts = [
+            Text(f"{_count(found, 'finding')} ({tally}).", f"发现 {found} 个问题（{tally}）。")
+            if found
+            else Text("No findings.", "未发现问题。")
+        ]
+        if self.is_review:
+            checked, changed = sum(bool(file.examined_by) for file in result.files), len(result.files)
+            parts.append(
+                Text(
+                    f"Checked {checked} of {_count(changed, 'changed file')}.",
+                    f"{changed} 个变更文件中检查了 {checked} 个。",
+                )
+                if changed
+                else Text("Nothing changed.", "没有变更。")
+            )
+        if skipped:
+            parts.append(Text(f"Skipped {skipped}, wholly or in part.", f"{skipped} 个被全部或部分跳过。"))
+        return ("" if self.language == "zh" else " ").join(map(self.say, parts))
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def _tally(severities: Iterable[str]) -> str:
+    counts = Counter(severities)
+    return ", ".join(f"{counts[severity]} {severity}" for severity in SEVERITIES if counts[severity])

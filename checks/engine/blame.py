@@ -1,0 +1,62 @@
+"""Tells the faults that a change brought in from those that were there before."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
+
+from checks.engine.run import Sighting
+from checks.rule import OperatorRule
+from checks.source.diff import Change
+
+
+class Blame:
+    def __init__(self, changes: Iterable[Change]) -> None:
+        self._changes = {change.path: change for change in changes}
+        self._moved = {change.old_path: path for path, change in self._changes.items() if change.status == "renamed"}
+
+    def on_added_line(self, sighting: Sighting) -> bool:
+        change = self._changes.get(sighting.hit.path)
+        return change is not None and (change.opaque or not change.lines.added.isdisjoint(sighting.lines))
+
+    def new(self, before: Sequence[Sighting], after: Sequence[Sighting]) -> list[Sighting]:
+        """Pair the two sides off, by the surest likeness first, and return what is left of `after`."""
+        # Of two look-alikes, the one on a new line is the new one.
+        after = sorted(after, key=self.on_added_line)
+        for likeness in (self._same_text, self._edited_in_place, self._moved_text):
+            before, after = self._pair_off(before, after, likeness)
+        return list(after)
+
+    @staticmethod
+    def _pair_off(
+        before: Sequence[Sighting], after: Sequence[Sighting], likeness: Callable[[Sighting, bool], Hashable]
+    ) -> tuple[list[Sighting], list[Sighting]]:
+        sides = [[(likeness(each, old), each) for each in side] for side, old in ((before, True), (after, False))]
+        shared = Counter(key for key, _ in sides[0]) & Counter(key for key, _ in sides[1])
+        left: tuple[list[Sighting], list[Sighting]] = ([], [])
+        for side, unpaired in zip(sides, left, strict=True):
+            pairs = shared.copy()
+            for key, each in side:
+                pairs[key] -= 1
+                if pairs[key] < 0:
+                    unpaired.append(each)
+        return left
+
+    def _path(self, sighting: Sighting, old: bool) -> str:
+        return self._moved.get(sighting.hit.path, sighting.hit.path) if old else sighting.hit.path
+
+    def _same_text(self, sighting: Sighting, old: bool) -> Hashable:
+        return sighting.rule.id, sighting.key, self._path(sighting, old), sighting.content
+
+    def _edited_in_place(self, sighting: Sighting, old: bool) -> Hashable:
+        if isinstance(sighting.rule, OperatorRule):
+            return sighting.rule.id, sighting.key, sighting.scope
+        path, lines = self._path(sighting, old), sighting.lines
+        change = self._changes.get(path)
+        spans = [hunk.old if old else hunk.new for hunk in change.lines.hunks] if change else []
+        hunk = next((n for n, span in enumerate(spans) if span.start < lines.stop and lines.start < span.stop), None)
+        return sighting.rule.id, sighting.key, path, hunk
+
+    @staticmethod
+    def _moved_text(sighting: Sighting, old: bool) -> Hashable:
+        return sighting.rule.id, sighting.key, sighting.content

@@ -1,0 +1,104 @@
+"""Reports all that is in a tree."""
+
+from __future__ import annotations
+
+import gc
+import signal
+from collections.abc import Callable, Iterator, Sequence
+
+from checks.engine.cache import Cache
+from checks.engine.run import ordered_findings, ordered_skips, printable
+from checks.engine.units import Unit, UnitChecker, find_units, is_under, result_of
+from checks.findings import Result
+from checks.options import Options
+from checks.source.git import Git, SourceError
+from checks.source.objects import GitTree, ObjectReader
+from checks.source.repository import Repository, Revision
+from checks.version import rules_version
+
+# Fewer units than this are done sooner than a second process starts.
+_UNITS_PER_PROCESS = 8
+_BATCH = 4
+
+_checker: UnitChecker  # in a worker process
+
+
+def scan(
+    repository: Repository,
+    revision: str | Revision,
+    options: Options,
+    paths: Sequence[str] = (),
+    *,
+    jobs: int = 1,
+    cache: Cache | None = None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Result:
+    """Check a whole tree, or the operators and files at `paths` and keep the findings with a place under one."""
+    revision = repository.resolve(revision)
+    tree = repository.tree(revision)
+    for path in paths:
+        if path and tree.entry(path) is None:
+            raise SourceError(f"there is no '{path}' in {revision.name}")
+    checker = UnitChecker(tree, options)
+    salt = rules_version() + options.key()
+    units = {unit.key(tree, salt): unit for unit in find_units(tree, options, paths)}
+    known = cache.load(list(units)) if cache else {}
+    known = {key: record for key, record in known.items() if checker.is_current(record)}
+    pending = {key: unit for key, unit in units.items() if key not in known}
+    processes = min(jobs, len(pending) // _UNITS_PER_PROCESS)
+    work = list(pending.values())
+    records = (
+        _in_parallel(repository.git, tree.id, options, work, processes) if processes > 1 else map(checker.check, work)
+    )
+    fresh: dict[str, bytes] = {}
+    try:
+        for key, record in zip(pending, records, strict=True):
+            fresh[key] = record
+            progress(len(fresh), len(pending))
+    finally:
+        if cache:
+            cache.store(fresh)  # also after Ctrl-C, so that the next scan goes on from here
+    return _combine([result_of(record) for record in (known | fresh).values()], [printable(path) for path in paths])
+
+
+def _combine(results: Sequence[Result], paths: Sequence[str]) -> Result:
+    def wanted(path: str) -> bool:
+        return not paths or any(is_under(path, folder) for folder in paths)
+
+    return Result(
+        findings=ordered_findings(
+            finding
+            for result in results
+            for finding in result.findings
+            if wanted(finding.path) or any(wanted(place.path) for place in finding.related)
+        ),
+        skipped=ordered_skips(
+            skip
+            for result in results
+            for skip in result.skipped
+            if wanted(skip.path) or any(is_under(path, skip.path) for path in paths)
+        ),
+    )
+
+
+def _in_parallel(git: Git, tree_id: str, options: Options, units: Sequence[Unit], processes: int) -> Iterator[bytes]:
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+
+    pool = ProcessPoolExecutor(processes, initializer=_start_worker, initargs=(git, tree_id, options))
+    try:
+        yield from pool.map(_check, units, chunksize=_BATCH)
+    except BrokenProcessPool:
+        raise SourceError("a scan process was killed, perhaps for lack of memory; try --jobs 1") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker(git: Git, tree_id: str, options: Options) -> None:
+    global _checker
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+    _checker = UnitChecker(GitTree(ObjectReader(git), tree_id), options)
+    gc.freeze()
+
+
+def _check(unit: Unit) -> bytes:
+    return _checker.check(unit)

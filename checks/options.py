@@ -1,0 +1,49 @@
+"""What a review or a scan is asked to do."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from checks.findings import SEVERITIES, Language, Severity
+from checks.profile import Profile
+from checks.registry import load_rule, rule_ids
+from checks.rule import Rule
+
+
+@dataclass(frozen=True)
+class Options:
+    profile: Profile
+    language: Language = "en"
+    only: tuple[str, ...] = ()  # run just these rules, even if they are off
+    rules: Mapping[str, str] = field(default_factory=dict)  # by id: "on", "off" or a severity
+    exclude: tuple[str, ...] = ()  # path patterns that no rule reports on
+    ignore: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the same, by rule id
+
+    def selected_rules(self) -> list[Rule]:
+        if self.only:
+            return [load_rule(rule_id) for rule_id in sorted(set(self.only))]
+        rules = [load_rule(rule_id) for rule_id in rule_ids() if self.rules.get(rule_id) != "off"]
+        return [rule for rule in rules if rule.default or rule.id in self.rules]
+
+    def severity(self, rule_id: str) -> Severity | None:
+        return next((severity for severity in SEVERITIES if severity == self.rules.get(rule_id)), None)
+
+    def covers(self, rule_id: str, path: str) -> bool:
+        patterns = self.exclude + self.ignore.get(rule_id, ())
+        return not patterns or not _matcher(patterns)(path)
+
+    def key(self) -> str:
+        """Equal for options that give equal results."""
+        settings = (self.language, sorted(set(self.only)), sorted(self.rules.items()), sorted(self.ignore.items()))
+        return repr((self.profile.digest(), self.exclude, settings))
+
+
+@functools.cache
+def _matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
+    from wcmatch import glob
+
+    # A pattern that names a folder covers all that is in it.
+    whole = [pattern.strip("/") + tail for pattern in patterns for tail in ("", "/**")]
+    return glob.compile(whole, flags=glob.GLOBSTAR | glob.DOTGLOB | glob.BRACE | glob.FORCEUNIX).match

@@ -1,0 +1,1 @@
+"""Tools for developing opbot. They are not installed with it."""
