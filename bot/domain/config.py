@@ -84,6 +84,10 @@ def checked(file: YamlFile, model: type[Model]) -> Model:
         raise file.error(fault["loc"], _cause(fault, model)) from None
 
 
+def service_only_keys(layer: Layer) -> list[tuple[str, str]]:
+    return [(section, key) for section, key in _SERVICE_ONLY if key in layer.get(section, {})]
+
+
 def nearest_hint(word: str, known: Iterable[str]) -> str:
     near = difflib.get_close_matches(word.lower().replace("_", "-"), list(known), n=1)
     return f"; did you mean '{near[0]}'?" if near else ""
@@ -95,9 +99,8 @@ def _overlay(under: Layer, over: Layer) -> Layer:
 
 
 def _faults(layer: Layer, service: bool) -> Iterator[tuple[Location, str]]:
-    for section, key in () if service else _SERVICE_ONLY:
-        if key in layer.get(section, {}):
-            yield (section, key), f"{section}.{key} is an address that opbot calls, so only --config may set it"
+    for section, key in () if service else service_only_keys(layer):
+        yield (section, key), f"{section}.{key} is an address that opbot calls, so only --config may set it"
     if all(layer.get(key) for key in _OWNER_SOURCES):
         yield ("owners",), "set either 'modules' or 'owners', not both"
     rules = {*rule_ids(), *_RESERVED_RULES.split()}

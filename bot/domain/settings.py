@@ -107,8 +107,40 @@ class LabelNames(Section):
     rebase: Word = "merge/rebase"
 
 
+class IssueLabelNames(Section):
+    wait_feedback: Word = "wait-feedback"
+    resolved: Word = "resolved"
+    stale: Word = "stale"
+
+
+class IssueTexts(Section):
+    """Markdown to stand in place of the bundled words."""
+
+    welcome: Word | None = None
+    reminder: Word | None = None
+    stale: Word | None = None
+    close: Word | None = None
+    nudge: Word | None = None
+
+
 class IssueSettings(Section):
+    enabled: bool = True  # when off, opbot writes nothing on any issue
+    welcome: bool = True
+    both_languages: bool = False
+    components: Many[LabelFamily] = ("comp", "sig")  # the label families that say where an issue belongs
+    label_owners: dict[str, Many[Login]] = Field(default_factory=dict)
     sweep: bool = False
+    remind_days: PositiveInt = 7
+    close_days: PositiveInt = 14
+    stale_days: PositiveInt = 7
+    stale_close_days: PositiveInt = 14
+    nudge_days: NonNegativeInt = 14  # 0: never
+    pull_nudge_days: NonNegativeInt = 7  # 0: never
+    max_actions: PositiveInt = 30
+    exempt_labels: Many[Word] = ()
+    exempt_authors: Many[Login] = ()
+    labels: IssueLabelNames = IssueLabelNames()
+    texts: IssueTexts = IssueTexts()
 
 
 class Settings(Section):

@@ -35,10 +35,10 @@ def from_codeowners(data: bytes, name: str, settings: Settings, repo: str) -> Ow
         pattern = _pattern(written[0], place)
         owners = re.findall(r"[^\s,，]+", text[written.end() :])
         if not owners:
-            claims.append(dataclasses.replace(fallback, pattern=pattern, source=place))
+            claims.append(dataclasses.replace(fallback, pattern=pattern, written=written[0], source=place))
             continue
         people = distinct(*(_logins(owner, teams, place, warnings) for owner in owners), settings.maintainers)
-        claims.append(Claim(pattern, written[0], people, people, fallback.lgtm, fallback.approve, place))
+        claims.append(Claim(pattern, written[0], people, people, fallback.lgtm, fallback.approve, written[0], place))
     return Ownership(tuple(reversed(claims)), fallback, maintainers=fallback.approvers, warnings=tuple(warnings))
 
 

@@ -22,7 +22,7 @@ def from_settings(settings: Settings, repo: str) -> Ownership:
 def maintainers_claim(settings: Settings, repo: str) -> Claim:
     people = distinct(settings.maintainers)
     counts = settings.approvals
-    return Claim("**", fallback_name(repo), people, people, counts.lgtm, counts.approve, "maintainers")
+    return Claim("**", fallback_name(repo), people, people, counts.lgtm, counts.approve, source="maintainers")
 
 
 def _claim(settings: Settings, name: str, module: ModuleSettings, path: str) -> Claim:
@@ -33,5 +33,6 @@ def _claim(settings: Settings, name: str, module: ModuleSettings, path: str) -> 
         reviewers=distinct(module.reviewers, module.approvers, settings.maintainers),
         lgtm=settings.approvals.lgtm if module.lgtm is None else module.lgtm,
         approve=settings.approvals.approve if module.approve is None else module.approve,
+        written=path,
         source=f"modules.{name}",
     )

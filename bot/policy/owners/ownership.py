@@ -21,7 +21,10 @@ class Claim:
     reviewers: tuple[str, ...]  # all who may give an lgtm, approvers included
     lgtm: int
     approve: int
-    source: str = field(default="", repr=False, compare=False)  # where it is written, for people
+    # For explanations alone, and so kept out of the repr, from which a policy's version is made.
+    written: str = field(default="", repr=False)  # the pattern as its file spells it
+    source: str = field(default="", repr=False)  # the file and line, or the key
+    shared: bool = field(default=False, repr=False)  # it stands for every repository, so it need not match here
 
 
 @dataclass(frozen=True)

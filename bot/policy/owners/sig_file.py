@@ -7,7 +7,8 @@ warning. One that could hand a path to other people or drop a keeper is an error
 from __future__ import annotations
 
 import difflib
-from collections.abc import Collection, Iterator
+import functools
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -133,5 +134,6 @@ def _entries(item: Part) -> Iterator[Entry]:
         yield Entry(path.text(), pattern, committers, path.file.place(path.location))
 
 
-def _nearest(key: str, known: Collection[str]) -> str | None:
+@functools.lru_cache(maxsize=1024)
+def _nearest(key: str, known: tuple[str, ...]) -> str | None:
     return next(iter(difflib.get_close_matches(key.lower(), known, n=1, cutoff=0.85)), None)

@@ -60,11 +60,20 @@ class Community:
                 approvers = on_branch.committers if replace else approvers + on_branch.committers
             approvers = distinct(approvers, settings.maintainers)
             reviewers = distinct(entry.committers, on_branch.committers, general, settings.maintainers)
-            counts = settings.approvals
-            return Claim(entry.pattern, entry.written, approvers, reviewers, counts.lgtm, counts.approve, entry.source)
+            return Claim(
+                pattern=entry.pattern,
+                module=entry.written or fallback_name(repo),
+                approvers=approvers,
+                reviewers=reviewers,
+                lgtm=settings.approvals.lgtm,
+                approve=settings.approvals.approve,
+                written=entry.written,
+                source=entry.source,
+                shared=not entry.source.startswith(home),
+            )
 
         own = [claim(entry, open_to_branch=True) for entry in everywhere.entries]
-        rest = Entry(fallback_name(repo), "**", general, items[0].file.place(items[0].location))
+        rest = Entry("", "**", general, items[0].file.place(items[0].location))
         claims = (*_ranked(map(claim, on_branch.entries)), *_ranked([*own, *map(claim, shared.entries)]))
         fallback = claim(rest, open_to_branch=True)
         known = {login.casefold() for each in (fallback, *claims) for login in each.reviewers + on_branch.keepers}

@@ -1,0 +1,100 @@
+"""The settings and owners in force on a branch of a served repository."""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+import json
+import time
+from dataclasses import dataclass
+
+from bot.domain.config import layered
+from bot.domain.errors import ConfigError
+from bot.domain.settings import Settings, SigInfoOwners
+from bot.forge.protocol import Refused
+from bot.policy.owners import Ownership
+from bot.policy.owners.sig_info import Community
+from bot.reconcile.context import Context
+from bot.reconcile.policy_files import read_community_files, read_own_owners, read_settings
+from checks.source.git import SourceError
+from checks.source.repository import Repository
+
+# How long an answer is believed where no event says that it changed.
+_TIP_SECONDS = 60
+_DEFAULT_BRANCH_SECONDS = 600
+
+_default_branches: dict[str, tuple[float, str]] = {}  # by mirror
+
+
+@dataclass(frozen=True)
+class RepoPolicy:
+    settings: Settings
+    ownership: Ownership | None = None
+    problems: tuple[str, ...] = ()  # a broken config or unreadable owners
+    settings_broken: bool = False  # `settings` are then the service's defaults alone
+
+    @functools.cached_property
+    def version(self) -> str:
+        """Changes with what the policy means here: not with a comment in a file, nor with another SIG's owners."""
+        meaning = (self.settings.model_dump_json(), self.ownership, self.problems)
+        return hashlib.sha256(ascii(meaning).encode()).hexdigest()[:16]
+
+
+def load_policy(context: Context, repo: str, branch: str, tip: str) -> RepoPolicy:
+    """`tip` is a commit in the repository's mirror. A fault in what people wrote is a problem, never an exception."""
+    policy = _own_policy(context.mirrors.git(repo).directory, repo, tip, json.dumps(context.defaults))
+    if policy.problems or not isinstance(source := policy.settings.owners, SigInfoOwners):
+        return policy
+    try:
+        _, community_tip = default_tip(context, source.sig_info)
+        mirror = context.mirrors.git(source.sig_info).directory
+        return _with_community(policy.settings.model_dump_json(), repo, branch, source.sig_info, mirror, community_tip)
+    except (Refused, SourceError):
+        # The cause is left out: its words change from try to try, and a changed policy wakes every pull request.
+        problem = f"cannot read the owners from {source.sig_info}; check that it exists and that the bot may read it"
+        return RepoPolicy(policy.settings, problems=(problem,))
+
+
+def default_policy(context: Context, repo: str) -> RepoPolicy:
+    """The policy of the default branch, which is the one for issues."""
+    return load_policy(context, repo, *default_tip(context, repo))
+
+
+def default_tip(context: Context, repo: str) -> tuple[str, str]:
+    """The default branch and its tip, fetched into the mirror."""
+    mirror = context.mirrors.git(repo).directory
+    expires, branch = _default_branches.get(mirror, (0.0, ""))
+    if not branch or time.monotonic() > expires:
+        branch = context.forge.default_branch(repo)
+        _default_branches[mirror] = time.monotonic() + _DEFAULT_BRANCH_SECONDS, branch
+    return branch, context.mirrors.fetch_branch(repo, context.forge.remote(repo), branch, _TIP_SECONDS)
+
+
+@functools.lru_cache(maxsize=512)
+def _own_policy(mirror: str, repo: str, tip: str, defaults_json: str) -> RepoPolicy:
+    defaults = json.loads(defaults_json)
+    with Repository(mirror) as repository:
+        tree = repository.tree(tip)
+        try:
+            settings = read_settings(tree, defaults)
+        except ConfigError as error:
+            return RepoPolicy(layered(defaults), problems=(str(error),), settings_broken=True)
+        try:
+            return RepoPolicy(settings, read_own_owners(tree, settings, repo))
+        except ConfigError as error:
+            return RepoPolicy(settings, problems=(str(error),))
+
+
+@functools.lru_cache(maxsize=512)
+def _with_community(settings_json: str, repo: str, branch: str, name: str, mirror: str, tip: str) -> RepoPolicy:
+    settings = Settings.model_validate_json(settings_json)
+    try:
+        return RepoPolicy(settings, _community(mirror, tip).ownership(settings, repo, branch))
+    except ConfigError as error:
+        return RepoPolicy(settings, problems=(f"the owners in {name} cannot be read: {error}",))
+
+
+@functools.lru_cache(maxsize=4)
+def _community(mirror: str, tip: str) -> Community:
+    with Repository(mirror) as repository:
+        return Community(read_community_files(repository.tree(tip)))

@@ -1,0 +1,100 @@
+# Every key of a repository's .opbot.yaml and of the service's --config file, with its default.
+# Set only what you change. docs/configuration.md says how the files are layered.
+
+language: en                # or zh
+
+maintainers: []             # own what no module claims, and may approve anywhere
+
+approvals:                  # in force once owners or maintainers are set
+  enabled: true
+  lgtm: 2                   # people for each module; an /approve is also an lgtm
+  approve: 1
+  request-reviews: true     # ask a small set of owners who cover the modules
+  too-wide-modules: 15      # with more modules and more commits than these, a pull
+  too-wide-commits: 30      # request looks like a bad rebase and no owner is asked
+
+# Owners come from either `modules` or `owners`; see docs/owners.md.
+modules: {}
+#  math:
+#    paths: [math, "*/*/op_api/*.h"]
+#    approvers: [ada]
+#    reviewers: [bo, cy]
+#    lgtm: 1                # this module's own counts
+#    approve: 1
+owners: null                # codeowners, or {sig-info: ORG/NAME, branch-committers: join | replace}
+teams: {}                   # a team or address in CODEOWNERS: its logins
+
+merge:
+  auto: false               # merge once nothing is missing
+  method: squash            # or merge, rebase
+  require-labels: []        # names, or {label: NAME, operators: [accounts whose adding counts]}
+  block-labels: []          # the same form
+  squash-above: 1           # more commits than this bring the needs-squash label
+  needs-issue: false        # label a pull request that links no issue
+
+ci:                         # in force once a key other than `enabled` is set
+  enabled: true
+  required: []              # commit statuses, or jobs reported to POST /ci
+  allow-skipped: []         # required jobs that may end as skipped
+  job-labels: {}            # a job: the label that its success earns
+  labels-from: []           # the accounts of a pipeline that reports by labels alone
+  workflow: null            # a workflow file that `compile` has the forge dispatch
+  url: null                 # called on `compile`; --config only
+
+cla:                        # in force once `signers` or `url` is set
+  enabled: true
+  signers: []               # email addresses
+  url: null                 # a CLA service; --config only
+  sign-url: null            # the page where people sign
+
+checks:
+  enabled: true
+  block-on: null            # P0 to P3: a finding this severe holds the merge
+  exclude: []               # globs of paths that are not reviewed
+  rules: {}                 # a rule: on, off, or a severity from P0 to P3
+  ignore: {}                # a rule: globs of the paths where it is silent
+  profile: null             # a folder of the repository with its own macro and product names
+  inline: 10                # the most inline comments for one head
+
+labels:                     # the names of the labels that opbot manages on pull requests
+  lgtm: lgtm
+  approved: approved
+  keeper: keeper_approved
+  cla-yes: cann-cla/yes
+  cla-no: cann-cla/no
+  ci-running: ci-pipeline-running
+  ci-passed: ci-pipeline-passed
+  ci-failed: ci-pipeline-failed
+  needs-squash: stat/needs-squash
+  needs-issue: needs-issue
+  squash: merge/squash
+  rebase: merge/rebase
+
+label-families: []          # besides kind, priority and sig: `device` gives /device and /remove-device
+
+issues:                     # see docs/issues.md
+  enabled: true             # false: opbot writes nothing on any issue
+  welcome: true
+  both-languages: false     # write in English and Chinese, `language` first
+  components: [comp, sig]   # the label families that say where an issue belongs
+  label-owners: {}          # a label: whom //comp/NAME assigns
+  sweep: false              # run the timers below
+  remind-days: 7            # from wait-feedback to the reminder
+  close-days: 14            # from the reminder to closing
+  stale-days: 7             # from resolved to stale
+  stale-close-days: 14      # from stale to closing
+  nudge-days: 14            # until the owners of an unanswered issue are nudged; 0: never
+  pull-nudge-days: 7        # the same for a pull request that waits on reviewers
+  max-actions: 30           # the most issues and pull requests that one sweep writes to
+  exempt-labels: []         # no timer runs on these
+  exempt-authors: []
+  labels:
+    wait-feedback: wait-feedback
+    resolved: resolved
+    stale: stale
+  texts:                    # Markdown in place of the bundled words; {reporter} and {days} are filled in
+    welcome: null
+    reminder: null
+    stale: null
+    close: null
+    nudge: null
