@@ -12,7 +12,8 @@ approvals: {lgtm: 2, approve: 1}
 merge:
   auto: true
   method: squash
-  # lgtm, approved and cann-cla/yes follow from opbot's own verdict, and ci-pipeline-passed from `ci`.
+  # opbot manages these four, so its verdict meets them, and adding one by hand does not.
+  require-labels: [lgtm, approved, ci-pipeline-passed, cann-cla/yes]
 
 ci:
   # The pipelines start themselves on `compile` and report by labels, under this account.

@@ -6,6 +6,8 @@ import os
 import re
 from pathlib import Path
 
+from checks.source.repository import Repository
+
 from bot.domain.config import nearest_hint, read_file
 from bot.domain.errors import ConfigError
 from bot.domain.settings import Settings
@@ -14,7 +16,6 @@ from bot.policy.owners.codeowners import from_codeowners
 from bot.policy.owners.sig_info import COMMUNITY_FILES, ORG_FILE, SHARED_FILE, Community
 from bot.reconcile.policy_files import read_community_files, read_own_owners
 from checks.source.git import Git
-from checks.source.repository import Repository
 from checks.source.tree import Tree
 
 

@@ -53,4 +53,6 @@ def _too_few(claim: Claim) -> Iterator[OwnersFault]:
     for vote, people, needed in (("lgtm", claim.reviewers, claim.lgtm), ("approve", claim.approvers, claim.approve)):
         if len(people) < needed:
             able = f"only {', '.join(people)}" if people else "nobody"
-            yield OwnersFault("too-few", claim, f"module '{claim.module}' needs {needed} {vote}, but {able} may give it")
+            yield OwnersFault(
+                "too-few", claim, f"module '{claim.module}' needs {needed} {vote}, but {able} may give it"
+            )

@@ -68,7 +68,11 @@ class Ownership:
     @cached_property
     def _wildcards(self) -> list[tuple[int, str, re.Pattern[str]]]:
         patterns = enumerate(claim.pattern for claim in self.claims)
-        return [(rank, fixed_text(pattern), compile_pattern(pattern)) for rank, pattern in patterns if literal_prefix(pattern) is None]
+        return [
+            (rank, fixed_text(pattern), compile_pattern(pattern))
+            for rank, pattern in patterns
+            if literal_prefix(pattern) is None
+        ]
 
 
 def fallback_name(repo: str) -> str:
