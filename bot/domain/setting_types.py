@@ -71,6 +71,8 @@ def _family(text: str) -> str:
 
 
 def _level(value: Any) -> Any:
+    if value is None:
+        return None
     word = str(value).lower()
     if word in ("on", "true", "yes"):
         return "on"

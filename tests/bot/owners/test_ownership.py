@@ -87,7 +87,10 @@ def test_codeowners_patterns(pattern, taken, left):
 def test_glob_depth_a_single_star_does_not_cross_a_slash():
     ownership = codeowners("docs/gen/build.py @owl\ndocs/* @wren\n", "")
     rows = ownership.modules_for(["docs/gen/build.py", "docs/intro.md"])
-    assert {row.files: row.approvers for row in rows} == {("docs/gen/build.py",): ("owl",), ("docs/intro.md",): ("wren",)}
+    assert {row.files: row.approvers for row in rows} == {
+        ("docs/gen/build.py",): ("owl",),
+        ("docs/intro.md",): ("wren",),
+    }
 
 
 def test_the_last_codeowners_line_wins_and_one_without_owners_gives_files_back():

@@ -81,7 +81,7 @@ def test_slips_whose_meaning_is_plain_change_no_owner(old, new):
         ("  entry_configs:\n", "  entry_config:\n", 9),
         ("  - path:\n", "  - paths:\n", 12),
         ("branch_keeper", "branch_keepers", 18),
-        ("  - path:\n    - ", "  - path:\n  - ", 13),
+        ('    - "*/*/README.md"\n    committers: [{gitcode_id: doc-x}]', '  - "*/*/README.md"', 13),
         ("  - path:\n", "    committers: [zed-x]\n  - path:\n", 12),
         ("    committers: [{gitcode_id: doc-x}]", "    - gitcode_id: doc-x", 14),
         ("[{gitcode_id: doc-x}]", "[{path: [build.sh]}]", 14),
