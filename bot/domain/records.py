@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
+from bot.domain.advice import Advice
 from bot.domain.subject import Subject
 from checks.findings import Result
 
@@ -59,3 +60,4 @@ class ReviewOutcome:
     result: Result = field(default_factory=Result)
     reason: str = ""  # why it failed
     cut_short: bool = False  # a limit or a fault kept it from reading all that it should
+    advice: Advice | None = None  # once the model reviewer, if it is on, has had its turn

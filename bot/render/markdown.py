@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from functools import cache
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from bot.domain.resources import bundled
@@ -77,3 +78,13 @@ def render(language: Language, template: str, **values: object) -> str:
 def tidy(markdown: str) -> str:
     """Closes up the blank lines that absent parts leave. Not for text with a fenced block."""
     return re.sub(r"\n{3,}", "\n\n", markdown)
+
+
+def plain(markdown: str) -> str:
+    """What a reader would see: a line for each heading, paragraph and list item."""
+    blocks = (token.children or () for token in MarkdownIt().parse(markdown) if token.type == "inline")
+    lines = (
+        "".join(part.content if part.type != "html_inline" else "\n   " * (part.content == "<br>") for part in parts)
+        for parts in blocks
+    )
+    return "\n".join(lines).replace(escape.GAP, "")

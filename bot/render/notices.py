@@ -5,15 +5,13 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import Literal
 
-from markdown_it import MarkdownIt
-
 from bot.domain.commands import WHO
 from bot.domain.messages import Notice
 from bot.domain.settings import Settings
 from bot.domain.verdict import Blocker, Verdict
 from bot.render import escape
 from bot.render.commands import offered_commands
-from bot.render.markdown import render, tidy
+from bot.render.markdown import plain, render, tidy
 from checks.text import Text
 
 
@@ -44,6 +42,4 @@ def render_notice(
 
 def describe_blocker(blocker: Blocker) -> str:
     """One line of plain English, for a commit status, a log or a page. It is not escaped for any of them."""
-    inline = MarkdownIt().parseInline(render("en", "layout/blocker.md.j2", blocker=blocker))[0]
-    words = (token.content for token in inline.children or () if token.type != "html_inline")
-    return "".join(words).replace(escape.GAP, "")
+    return plain(render("en", "layout/blocker.md.j2", blocker=blocker))

@@ -41,7 +41,7 @@ class Room:
     files: int = 300
     items: int = 100  # of each other list: jobs, skipped files, contract changes, uncounted votes
     asks: int = 5  # people suggested in a cell
-    frills: bool = True  # the list of commands, and links on people
+    frills: bool = True  # the list of commands, a model's notes, and links on people
 
 
 def _rooms(rows: int) -> Iterator[Room]:
