@@ -32,6 +32,8 @@ class Hit(NamedTuple):
     severity: Severity | None = None  # where it differs from the rule's
     # What makes it the same fault before and after a change; by default the English message.
     key: str | None = None
+    # For a fault with parts, such as several wrong dtypes: it is new only if a part is new to its operator.
+    facets: frozenset[str] = frozenset()
     review_only: bool = False  # worth saying of new code, but not in a scan
 
 

@@ -19,13 +19,18 @@ class Blame:
         change = self._changes.get(sighting.hit.path)
         return change is not None and (change.opaque or not change.lines.added.isdisjoint(sighting.lines))
 
+    def in_hunk(self, path: str, lines: range) -> bool:
+        return self._hunk(path, lines, False) is not None
+
     def new(self, before: Sequence[Sighting], after: Sequence[Sighting]) -> list[Sighting]:
         """Pair the two sides off, by the surest likeness first, and return what is left of `after`."""
+        known = {facet for each in before for facet in self._facets(each, True)}
+        with_facets = [each for each in after if not known.issuperset(self._facets(each, False))]
         # Of two look-alikes, the one on a new line is the new one.
-        after = sorted(after, key=self.on_added_line)
+        after = sorted((each for each in after if not each.hit.facets), key=self.on_added_line)
         for likeness in (self._same_text, self._edited_in_place, self._moved_text):
             before, after = self._pair_off(before, after, likeness)
-        return list(after)
+        return [*with_facets, *after]
 
     @staticmethod
     def _pair_off(
@@ -45,17 +50,29 @@ class Blame:
     def _path(self, sighting: Sighting, old: bool) -> str:
         return self._moved.get(sighting.hit.path, sighting.hit.path) if old else sighting.hit.path
 
+    def _scope(self, sighting: Sighting, old: bool) -> str:
+        """The operator's folder at the head, also where the change moved it."""
+        inner = sighting.hit.path.removeprefix(sighting.scope)
+        path = self._path(sighting, old)
+        return path.removesuffix(inner) if inner.startswith("/") and path.endswith(inner) else sighting.scope
+
+    def _facets(self, sighting: Sighting, old: bool) -> list[Hashable]:
+        scope = self._scope(sighting, old)
+        return [(sighting.rule.id, scope, facet.replace(sighting.scope, scope)) for facet in sighting.hit.facets]
+
     def _same_text(self, sighting: Sighting, old: bool) -> Hashable:
         return sighting.rule.id, sighting.key, self._path(sighting, old), sighting.content
 
     def _edited_in_place(self, sighting: Sighting, old: bool) -> Hashable:
         if isinstance(sighting.rule, OperatorRule):
-            return sighting.rule.id, sighting.key, sighting.scope
-        path, lines = self._path(sighting, old), sighting.lines
+            return sighting.rule.id, sighting.key, self._scope(sighting, old)
+        path = self._path(sighting, old)
+        return sighting.rule.id, sighting.key, path, self._hunk(path, sighting.lines, old)
+
+    def _hunk(self, path: str, lines: range, old: bool) -> int | None:
         change = self._changes.get(path)
         spans = [hunk.old if old else hunk.new for hunk in change.lines.hunks] if change else []
-        hunk = next((n for n, span in enumerate(spans) if span.start < lines.stop and lines.start < span.stop), None)
-        return sighting.rule.id, sighting.key, path, hunk
+        return next((n for n, span in enumerate(spans) if span.start < lines.stop and lines.start < span.stop), None)
 
     @staticmethod
     def _moved_text(sighting: Sighting, old: bool) -> Hashable:

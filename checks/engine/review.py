@@ -4,20 +4,24 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from checks.context import Context, FileStore
 from checks.engine.blame import Blame
 from checks.engine.reach import dependants
 from checks.engine.run import Run, Sighting, ordered_findings, ordered_skips, printable, to_findings
-from checks.findings import ChangedFile, ContractChange, Finding, Result, Skipped
+from checks.findings import ChangedFile, ContractChange, Finding, Related, Result, Skipped
 from checks.layout import Place
 from checks.options import Options
 from checks.rule import OperatorRule, Rule
 from checks.source.diff import Change
 from checks.source.repository import Repository, Revision
 from checks.source.tree import Tree
+from checks.text import Text
 
 _OUTSIDE_THE_CONTRACT = ("kernel", "tests", "examples")
+_IN_DOCS = Text("what the docs say", "文档的说明")
+_IN_CODE = Text("what the code does", "代码的实现")
 
 
 def review(repository: Repository, base: str | Revision, head: str | Revision, options: Options) -> Result:
@@ -132,7 +136,24 @@ class _Review:
 
     def _findings(self) -> list[Finding]:
         new = set(self._brought_in())
-        return [finding for sighting, finding in to_findings(self._after, self._options) if sighting in new]
+        pairs = to_findings(self._after, self._options)
+        return [self._at_the_edit(sighting, finding) for sighting, finding in pairs if sighting in new]
+
+    def _at_the_edit(self, sighting: Sighting, finding: Finding) -> Finding:
+        """A mismatch has two ends. Put it at the one that the author edited, where a forge can show it inline."""
+        if not isinstance(sighting.rule, OperatorRule) or finding.suggestion is not None:
+            return finding
+        edited = [
+            place for place in finding.related if self._blame.in_hunk(place.path, range(place.line, place.line + 1))
+        ]
+        if not edited or self._blame.in_hunk(finding.path, sighting.lines):
+            return finding
+        side = _IN_DOCS if finding.path.endswith(".md") else _IN_CODE
+        related = (
+            Related(finding.path, finding.line, side.pick(self._options.language)),
+            *(place for place in finding.related if place != edited[0]),
+        )
+        return replace(finding, path=edited[0].path, line=edited[0].line, end_line=edited[0].line, related=related)
 
     def _describe(self, change: Change, old: Context, new: Context) -> ChangedFile:
         place = (old if change.status == "deleted" else new).place(change.path)
