@@ -20,8 +20,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 import sqlalchemy as sa
-from dbos import DBOS, EnqueueOptions, Serializer, WorkflowStatus
-from dbos.error import DBOSException
+from dbos import DBOS, EnqueueOptions, Serializer, WorkflowStatus, error
 
 from bot.service.tasks import Lane, Task
 from bot.store.database import Database
@@ -190,7 +189,7 @@ class Engine:
 
     def _poll_now(self, lane: Lane) -> None:
         if lane in self._threads:
-            with suppress(DBOSException):  # it is shutting down
+            with suppress(error.DBOSException):  # it is shutting down
                 DBOS.wake_queue(lane)
 
     def _run(self, handle: Callable[[Task], None], task: Task) -> None:

@@ -69,7 +69,7 @@ class Database:
     def keep_first(self, table: sa.Table, **row: Any) -> sa.Insert:
         return self._insert(table, row).on_conflict_do_nothing()
 
-    def keep_last(self, table: sa.Table, only_if: sa.ColumnElement[bool] | None = None, **row: Any) -> sa.Insert:
+    def keep_last(self, table: sa.Table, only_if: sa.ColumnElement[bool] | None = None, /, **row: Any) -> sa.Insert:
         keys = [column.name for column in table.primary_key]
         changes = {name: value for name, value in row.items() if name not in keys}
         return self._insert(table, row).on_conflict_do_update(index_elements=keys, set_=changes, where=only_if)
