@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from checks.source.repository import Repository
 
 from bot.domain.errors import ConfigError
 from bot.domain.settings import SigInfoOwners
@@ -14,6 +13,7 @@ from bot.policy.owners import Ownership
 from bot.policy.owners.audit import audit
 from bot.reconcile.local_policy import local_policy
 from bot.render.owners_report import explain_path, list_faults
+from checks.source.repository import Repository
 from checks.source.tree import Tree
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, help="Explain and check who owns what.")

@@ -6,8 +6,6 @@ import os
 import re
 from pathlib import Path
 
-from checks.source.repository import Repository
-
 from bot.domain.config import nearest_hint, read_file
 from bot.domain.errors import ConfigError
 from bot.domain.settings import Settings
@@ -16,6 +14,7 @@ from bot.policy.owners.codeowners import from_codeowners
 from bot.policy.owners.sig_info import COMMUNITY_FILES, ORG_FILE, SHARED_FILE, Community
 from bot.reconcile.policy_files import read_community_files, read_own_owners
 from checks.source.git import Git
+from checks.source.repository import Repository
 from checks.source.tree import Tree
 
 
@@ -30,7 +29,7 @@ def read_local_owners(
         return from_codeowners(read_file(owners), str(owners), settings, repo)
     community = Community(_community_files(owners))
     if repo_name is None:
-        repo = _listed_name(repo, community.repositories())
+        repo = _listed_name(repo, _folder_name(git), community.repositories())
     return community.ownership(settings, repo, _forge_branch(git, branch))
 
 
@@ -62,19 +61,25 @@ def _guess_repo(git: Git) -> str:
         url = git.call("config", "--get", f"remote.{remote}.url", ok=(0, 1)).stdout.decode(errors="replace").strip()
         if found := re.search(r"([\w.-]+/[\w.-]+?)(\.git)?/*$", url.removesuffix("/.git")):
             return found[1]
+    return f"local/{_folder_name(git)}"
+
+
+def _folder_name(git: Git) -> str:
     folder = Path(git.directory).resolve()
-    return f"local/{(folder.parent if folder.name == '.git' else folder).name.removesuffix('.git')}"
+    return (folder.parent if folder.name == ".git" else folder).name.removesuffix(".git")
 
 
-def _listed_name(guess: str, listed: set[str]) -> str:
+def _listed_name(guess: str, folder: str, listed: set[str]) -> str:
     """A fork or a mirror has another owner, but mostly the same name."""
     by_name = {name.casefold(): name for name in sorted(listed)}
-    short = guess.casefold().rpartition("/")[2]
-    namesakes = [name for key, name in by_name.items() if key.rpartition("/")[2] == short]
     if guess.casefold() in by_name or not listed:
         return by_name.get(guess.casefold(), guess)
-    if len(namesakes) == 1 or len(by_name) == 1:
-        return (namesakes or list(by_name.values()))[0]
+    for short in (guess.rpartition("/")[2], folder):
+        namesakes = [name for key, name in by_name.items() if key.rpartition("/")[2] == short.casefold()]
+        if len(namesakes) == 1:
+            return namesakes[0]
+    if len(by_name) == 1:
+        return min(listed)
     raise ConfigError(f"the owners files do not list {guess}; name it with --repo-name{nearest_hint(guess, listed)}")
 
 

@@ -8,8 +8,6 @@ import json
 import time
 from dataclasses import dataclass
 
-from checks.source.repository import Repository
-
 from bot.domain.config import layered
 from bot.domain.errors import ConfigError
 from bot.domain.settings import Settings, SigInfoOwners
@@ -19,6 +17,7 @@ from bot.policy.owners.sig_info import Community
 from bot.reconcile.context import Context
 from bot.reconcile.policy_files import read_community_files, read_own_owners, read_settings
 from checks.source.git import SourceError
+from checks.source.repository import Repository
 
 # How long an answer is believed where no event says that it changed.
 _TIP_SECONDS = 60
