@@ -54,6 +54,7 @@ class SetAssignees:
 @dataclass(frozen=True, slots=True)
 class RequestReviewers:
     logins: tuple[str, ...]
+    fallback: str  # the comment to post if the forge refuses
 
 
 @dataclass(frozen=True, slots=True)

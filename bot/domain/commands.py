@@ -35,7 +35,7 @@ class CommandSpec:
 
 _VOTE = r"|cancel|[0-9a-f]{7,64}"
 _LABEL_PART = r"[\w.-]+(\s+[\w.-]+)*"
-_PEOPLE = r"(@?[\w.-]+[\s,]*)*"
+_PEOPLE = r"(@?[\w.-]+([\s,]+@?[\w.-]+)*)?"
 
 COMMANDS: tuple[CommandSpec, ...] = (
     CommandSpec("lgtm", "/lgtm [SHA | cancel]", _VOTE, "pull", "reviewer",

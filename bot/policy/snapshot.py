@@ -1,0 +1,91 @@
+"""All that is known about a pull request at one moment. Every decision is a function of this."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from bot.domain.forge_data import Comment, ForgeReview, HistoryEntry, InlineComment, Job, Permission, PullRequest
+from bot.domain.modules import Module, find_login, same_login
+from bot.domain.records import Memo, ReviewOutcome, Sighting
+from bot.domain.settings import Settings
+from bot.policy.ballots import Ballot
+from bot.policy.content import HeadContent
+from bot.policy.owners import Ownership
+from bot.policy.statements import Statement
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    name: str
+    email: str
+
+
+@dataclass(frozen=True, slots=True)
+class Commit:
+    author: Person
+    committer: Person
+
+
+@dataclass(frozen=True, slots=True)
+class PullSnapshot:
+    pull: PullRequest
+    own_login: str
+    served_since: datetime
+    settings: Settings
+    ownership: Ownership | None
+    policy_version: str = ""
+    problems: tuple[str, ...] = ()
+
+    # From git.
+    target_tip: str = ""
+    # The present head and those voted on. One that is gone, or shares no history with the target, is missing.
+    contents: Mapping[str, HeadContent] = field(default_factory=dict)
+    lost_tips: frozenset[str] = frozenset()  # former tips of the target that are no longer in its history
+    commits: tuple[Commit, ...] = ()
+    modules: tuple[Module, ...] = ()
+
+    # From the forge. What no decision needs is not asked for, and is empty.
+    comments: tuple[Comment, ...] = ()
+    reviews: tuple[ForgeReview, ...] = ()
+    inline: tuple[InlineComment, ...] | None = None
+    history: tuple[HistoryEntry, ...] = ()
+    jobs: tuple[Job, ...] = ()
+    permissions: Mapping[str, Permission] = field(default_factory=dict)  # by comment id: its writer's
+    repo_labels: tuple[str, ...] = ()
+    links_issue: bool = True
+
+    # From the store and other services.
+    said: tuple[Statement, ...] = ()
+    ballots: tuple[Ballot, ...] = ()
+    sightings: tuple[Sighting, ...] = ()
+    memos: tuple[Memo, ...] = ()
+    review: ReviewOutcome = field(default_factory=lambda: ReviewOutcome("off"))
+    unsigned: frozenset[str] | None = None  # addresses with no CLA; None if that is unknown
+    alarm: str | None = None
+    review_load: Mapping[str, int] = field(default_factory=dict)  # open requests, by casefolded login
+
+    @property
+    def governs(self) -> bool:
+        """False when opbot only reviews, as it may beside another robot: it then writes no label and no status."""
+        return self.settings.approvals_on or self.settings.merge.auto
+
+    @property
+    def content(self) -> HeadContent | None:
+        return self.contents.get(self.pull.head)
+
+    def memo(self, kind: str, key: str) -> Mapping[str, str] | None:
+        return next((memo.value for memo in self.memos if memo.kind == kind and memo.key == key), None)
+
+    def memo_keys(self, kind: str) -> frozenset[str]:
+        return frozenset(memo.key for memo in self.memos if memo.kind == kind)
+
+    def is_author(self, login: str) -> bool:
+        return same_login(login, self.pull.author)
+
+    def owns(self, login: str, modules: Iterable[Module] | None = None) -> bool:
+        """Of one of `modules`, by default the touched ones. Nobody is an owner on their own pull request."""
+        maintainers = self.ownership.maintainers if self.ownership else ()
+        people = [person for module in (self.modules if modules is None else modules) for person in module.reviewers]
+        return not self.is_author(login) and find_login(login, [*people, *maintainers]) is not None

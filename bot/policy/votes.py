@@ -1,0 +1,150 @@
+"""Counts the votes of each module. A vote is for content: it holds while the module would land the same."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from bot.domain.modules import Module, find_login
+from bot.domain.verdict import Approvals, Discount, DiscountReason, Tally, VoteKind
+from bot.policy.ballots import Ballot, possible_heads
+from bot.policy.content import changed_modules
+from bot.policy.sightings import target_tips, window
+from bot.policy.snapshot import PullSnapshot
+
+
+@dataclass(frozen=True, slots=True)
+class _Reach:
+    """How far one ballot carries, whoever cast it."""
+
+    void: DiscountReason | None = None
+    seen: str | None = None
+    lost: dict[str, tuple[DiscountReason, str]] = field(default_factory=dict)  # by module: why, and by which push
+    untouched: frozenset[str] = frozenset()  # lost modules that the pull request did not touch when it was cast
+
+    def covers(self, module: Module) -> bool:
+        return not self.void and module.name not in self.lost
+
+
+class _Scale:
+    """Weighs ballots against the present head, comparing each earlier head once."""
+
+    def __init__(self, snapshot: PullSnapshot) -> None:
+        self._snapshot = snapshot
+        self._changed: dict[str, frozenset[str]] = {snapshot.pull.head: frozenset()}
+
+    def reach(self, ballot: Ballot) -> _Reach:
+        snapshot = self._snapshot
+        around = window(snapshot.sightings, ballot.at)
+        heads = possible_heads(ballot, snapshot.sightings)
+        if void := self._void(ballot, heads):
+            return _Reach(void)
+        lost: dict[str, tuple[DiscountReason, str]] = {}
+        seen = heads[0]
+        certain = bool(ballot.named_head) or any(sighting.head == seen for sighting in around.after)
+        for name in frozenset().union(*map(self._changed_since, heads)):
+            lapsed = certain and name in self._changed_since(seen)
+            lost[name] = ("lapsed", self._push(ballot, seen, name)) if lapsed else ("raced", snapshot.pull.head)
+        touched = frozenset().union(*map(self._touched, heads if not certain else [seen]))
+        return _Reach(None, seen, lost, frozenset(lost) - touched)
+
+    def _void(self, ballot: Ballot, heads: tuple[str, ...]) -> DiscountReason | None:
+        snapshot, branch = self._snapshot, self._snapshot.pull.target_branch
+        around = window(snapshot.sightings, ballot.at)
+        if ballot.edited:
+            return "edited"
+        # A named head needs an earlier sighting too, to show what the target was.
+        if not around.before:
+            return "unproven"
+        if not heads:
+            return "unknown-head"
+        if any(seen.at >= around.before[0].at and seen.target_branch != branch for seen in snapshot.sightings):
+            return "retargeted"
+        if target_tips(snapshot.sightings, ballot.at, branch) & snapshot.lost_tips:
+            return "rewritten"
+        return None
+
+    def _changed_since(self, head: str) -> frozenset[str]:
+        if head not in self._changed:
+            snapshot = self._snapshot
+            voted, present = snapshot.contents.get(head), snapshot.content
+            if voted and present and snapshot.ownership:
+                self._changed[head] = changed_modules(voted, present, snapshot.ownership.modules_for)
+            else:
+                self._changed[head] = frozenset(module.name for module in snapshot.modules)
+        return self._changed[head]
+
+    def _touched(self, head: str) -> frozenset[str]:
+        snapshot = self._snapshot
+        content = snapshot.contents.get(head)
+        modules = snapshot.ownership.modules_for(content.paths) if content and snapshot.ownership else snapshot.modules
+        return frozenset(module.name for module in modules)
+
+    def _push(self, ballot: Ballot, seen: str, module: str) -> str:
+        """The first head after the ballot to give the module its present content."""
+        snapshot = self._snapshot
+        later = (sighting.head for sighting in snapshot.sightings if sighting.at >= ballot.at and sighting.head != seen)
+        return next((head for head in later if module not in self._changed_since(head)), snapshot.pull.head)
+
+
+def count_votes(snapshot: PullSnapshot) -> Approvals:
+    scale = _Scale(snapshot)
+    votes = [(ballot, scale.reach(ballot)) for ballot in snapshot.ballots if ballot.kind != "merge"]
+    tallies = tuple(_tally(snapshot, module, votes) for module in snapshot.modules)
+    # Only each person's newest ballot of a kind needs explaining.
+    newest = {(ballot.voter.casefold(), ballot.kind): (ballot, reach) for ballot, reach in votes}
+    discounts = [found for ballot, reach in newest.values() for found in _discounts(snapshot, ballot, reach, tallies)]
+    return Approvals(tallies, tuple(discounts))
+
+
+def keeper_consents(snapshot: PullSnapshot) -> bool:
+    """A keeper's /merge is for the whole content, so a change to any module ends it."""
+    keepers = snapshot.ownership.keepers if snapshot.ownership else ()
+    scale = _Scale(snapshot)
+    consents = (ballot for ballot in snapshot.ballots if ballot.kind == "merge" and find_login(ballot.voter, keepers))
+    return any(not reach.void and not reach.lost for reach in map(scale.reach, consents))
+
+
+def _tally(snapshot: PullSnapshot, module: Module, votes: list[tuple[Ballot, _Reach]]) -> Tally:
+    valid = [ballot for ballot, reach in votes if reach.covers(module) and not snapshot.is_author(ballot.voter)]
+
+    def among(people: tuple[str, ...], given: list[Ballot]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(login for ballot in given if (login := find_login(ballot.voter, people))))
+
+    def others(people: tuple[str, ...], voted: tuple[str, ...]) -> tuple[str, ...]:
+        asked = snapshot.memo_keys("asked")
+        left = [person for person in people if person not in voted and not snapshot.is_author(person)]
+        return tuple(sorted(left, key=lambda person: person.casefold() not in asked))
+
+    lgtm = among(module.reviewers, [ballot for ballot in valid if ballot.gives_lgtm])
+    approve = among(module.approvers, [ballot for ballot in valid if ballot.kind == "approve"])
+    return Tally(module, lgtm, approve, others(module.reviewers, lgtm), others(module.approvers, approve))
+
+
+def _discounts(snapshot: PullSnapshot, ballot: Ballot, reach: _Reach, tallies: tuple[Tally, ...]) -> Iterator[Discount]:
+    kind: VoteKind = "approve" if ballot.kind == "approve" else "lgtm"
+    owned = [tally for tally in tallies if find_login(ballot.voter, tally.module.reviewers)]
+    voter = (owned and find_login(ballot.voter, owned[0].module.reviewers)) or ballot.voter
+    discount = Discount(ballot.id, voter, kind, "outsider", seen=reach.seen)
+    if snapshot.is_author(voter):
+        yield replace(discount, reason="author")
+        return
+    if not owned:
+        yield discount
+        return
+
+    def lacks(tally: Tally) -> bool:
+        approves = kind == "approve" and find_login(voter, tally.module.approvers)
+        return not find_login(voter, tally.approve if approves else tally.lgtm)
+
+    missing = [tally.module.name for tally in owned if lacks(tally)]
+    if reach.void:
+        if missing:
+            yield replace(discount, reason=reach.void, modules=tuple(missing))
+        return
+    lost = [name for name in missing if name in reach.lost and name not in reach.untouched]
+    for reason, push in dict.fromkeys(reach.lost[name] for name in lost):
+        modules = tuple(name for name in lost if reach.lost[name] == (reason, push))
+        yield replace(discount, reason=reason, modules=modules, push=push)
+    if kind == "approve" and not lost and not any(find_login(voter, tally.module.approvers) for tally in owned):
+        yield replace(discount, reason="not-approver", modules=tuple(tally.module.name for tally in owned))

@@ -1,0 +1,116 @@
+"""Makes the writes of a plan, in order. In a dry run it only describes them."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterable
+from typing import assert_never
+
+from bot.domain.actions import (
+    Action,
+    ChangeLabels,
+    DeleteComment,
+    EditComment,
+    PostComment,
+    PostInline,
+    PublishStatus,
+    Remember,
+    RequestReviewers,
+    SetAssignees,
+    SetState,
+)
+from bot.domain.subject import Subject
+from bot.forge.protocol import NotFound, Refused
+from bot.reconcile.context import Context
+from bot.reconcile.own_labels import expect_label_events
+
+STATUS_NAME = "opbot"
+
+log = logging.getLogger(__name__)
+
+
+def apply(context: Context, subject: Subject, actions: Iterable[Action]) -> tuple[str, ...]:
+    """Returns a line for each write that was made, or would have been."""
+    lines = []
+    for action in actions:
+        if isinstance(action, Remember):
+            # A command seen in a dry run must not fire when the dry run ends.
+            if not context.dry_run or action.memo.kind == "command":
+                context.store.replace(subject, action.memo)
+            continue
+        lines.append(describe(action))
+        log.info("%s: %s%s", subject.key, "would " if context.dry_run else "", lines[-1])
+        if not context.dry_run:
+            _write(context, subject, action)
+    return tuple(lines)
+
+
+def describe(action: Action) -> str:
+    match action:
+        case PostComment(body):
+            return f"post a comment: {_opening(body)}"
+        case EditComment(comment, body):
+            return f"edit comment {comment}: {_opening(body)}"
+        case DeleteComment(comment):
+            return f"delete duplicate comment {comment}"
+        case PostInline(_, comments):
+            return "comment inline on " + ", ".join(f"{comment.path}:{comment.line}" for comment in comments)
+        case ChangeLabels(present, wanted):
+            changes = [f"+{label}" for label in sorted(wanted - present)]
+            return "change labels: " + ", ".join(changes + [f"-{label}" for label in sorted(present - wanted)])
+        case SetState(state, _, reason):
+            return f"{'close' if state == 'closed' else 'reopen'}: {reason}"
+        case SetAssignees(logins):
+            return f"assign {', '.join(logins) or 'nobody'}"
+        case RequestReviewers(logins):
+            return f"request reviews from {', '.join(logins)}"
+        case PublishStatus(head, state, description):
+            return f"set the status of {head[:9]} to {state}: {description}"
+        case Remember(memo):
+            return f"remember {memo.kind} {memo.key}"
+
+
+def _opening(body: str) -> str:
+    return " ".join(body.split())[:160]
+
+
+def _write(context: Context, subject: Subject, action: Action) -> None:
+    forge = context.forge
+    match action:
+        case PostComment(body):
+            forge.post_comment(subject, body)
+        case EditComment(comment, body, inline):
+            forge.edit_comment(subject, comment, body, inline=inline)
+        case DeleteComment(comment, inline):
+            try:
+                forge.delete_comment(subject, comment, inline=inline)
+            except NotFound:
+                log.info("%s: comment %s is gone already", subject.key, comment)
+        case PostInline(head, comments):
+            forge.post_inline(subject, head, comments)
+        case ChangeLabels(present, wanted):
+            removed, added = sorted(present - wanted), sorted(wanted - present)
+            expect_label_events(context.store, subject, present, removed, added)
+            for label in removed:
+                forge.remove_label(subject, label)
+            if added:
+                forge.add_labels(subject, added)
+        case SetState(state, actor, reason):
+            forge.set_state(subject, state)
+            name = "close" if state == "closed" else "reopen"
+            context.store.audit(subject, f"{name}:{context.now().isoformat()}", name, actor, reason)
+        case SetAssignees(logins):
+            forge.set_assignees(subject, logins)
+        case RequestReviewers(logins, fallback):
+            try:
+                forge.request_reviewers(subject, logins)
+            except Refused as refusal:
+                # An owner need not be a member of the repository; a mention still reaches them.
+                log.info("%s: %s", subject.key, refusal)
+                forge.post_comment(subject, fallback)
+        case PublishStatus(head, state, description, url):
+            forge.publish_status(subject.repo, head, STATUS_NAME, state, description, url)
+        case Remember():
+            pass
+        case _:
+            assert_never(action)

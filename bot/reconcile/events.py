@@ -1,0 +1,61 @@
+"""What happens when a webhook arrives: record what only it can tell, and decide whom to wake. No forge call."""
+
+from __future__ import annotations
+
+from datetime import UTC, datetime
+
+from bot.domain.forge_data import Event
+from bot.domain.modules import same_login
+from bot.domain.records import Memo, Sighting
+from bot.domain.subject import Subject
+from bot.policy.commands import may_hold_command
+from bot.policy.sightings import whole_second
+from bot.policy.statements import first_seen_memo, standing_memos, statements
+from bot.reconcile.apply import STATUS_NAME
+from bot.reconcile.own_labels import is_own_label_event
+from bot.store.store import Store
+
+
+def receive(store: Store, event: Event, own_login: str) -> list[Subject]:
+    store.served_since(event.repo, whole_second(_first_service(event)))
+    if event.kind == "status":
+        return store.pulls_at(event.repo, event.head) if event.head and event.status_name != STATUS_NAME else []
+    subject = event.subject
+    if subject is None:
+        return []
+    if subject.kind == "issue":
+        return [] if same_login(event.actor, own_login) else [subject]
+    if event.signed:
+        _record(store, subject, event, own_login)
+    return [subject] if _wakes_pull(store, subject, event, own_login) else []
+
+
+def _first_service(event: Event) -> datetime:
+    """The very first event may itself be a command, which must not count as older than the service."""
+    if event.signed and event.comment and event.comment_action == "created":
+        return event.comment.created_at
+    return event.at if event.signed and event.at else datetime.now(UTC)
+
+
+def _record(store: Store, subject: Subject, event: Event, own_login: str) -> None:
+    if event.head and event.branch and event.at:
+        store.add_sighting(subject, Sighting(whole_second(event.at), event.head, event.branch))
+    comment = event.comment
+    if comment is None or same_login(comment.author, own_login):
+        return
+    if event.comment_action == "edited":
+        store.remember(subject, Memo("edited", comment.id))
+    elif event.comment_action == "created":
+        for memo in (first_seen_memo(comment), *standing_memos(statements([comment], [], own_login))):
+            store.remember(subject, memo)
+
+
+def _wakes_pull(store: Store, subject: Subject, event: Event, own_login: str) -> bool:
+    state = store.pull_state(subject)
+    if state is None or event.head not in (None, state.head):
+        return True
+    if same_login(event.actor, own_login):
+        return event.kind == "label" and not is_own_label_event(store, subject, event.labels)
+    if event.comment and event.comment_action == "created":
+        return may_hold_command(event.comment.body)
+    return True

@@ -1,0 +1,38 @@
+"""Tells opbot's own label events by its recorded writes, since a pipeline may share its account."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Sequence
+
+from bot.domain.records import Memo
+from bot.domain.subject import Subject
+from bot.store.store import Store
+
+_KIND = "label-write"
+
+
+def expect_label_events(
+    store: Store, subject: Subject, present: frozenset[str], removed: Sequence[str], added: Sequence[str]
+) -> None:
+    """Record the set of labels that each write will leave, before it is made."""
+    for memo in store.memos(subject):
+        if memo.kind == _KIND:
+            store.forget(subject, _KIND, memo.key)
+    for label in removed:
+        present -= {label}
+        store.remember(subject, Memo(_KIND, _digest(present)))
+    if added:
+        store.remember(subject, Memo(_KIND, _digest(present.union(added))))
+
+
+def is_own_label_event(store: Store, subject: Subject, labels: frozenset[str] | None) -> bool:
+    """Each recorded write explains one event, so the same change made again by someone else is not missed."""
+    if labels is None or Memo(_KIND, _digest(labels)) not in store.memos(subject):
+        return False
+    store.forget(subject, _KIND, _digest(labels))
+    return True
+
+
+def _digest(labels: frozenset[str]) -> str:
+    return hashlib.sha256("\n".join(sorted(labels)).encode()).hexdigest()
