@@ -1,0 +1,143 @@
+import subprocess
+import sys
+
+import pytest
+
+from scripts.demo import BASE_BRANCH, HEAD_BRANCH, build_sample
+from tests.support.faults import TILING, faulty, sound
+from tests.support.repos import LocalRepo, opbot
+
+
+@pytest.fixture
+def repo(tmp_path):
+    repo = LocalRepo(tmp_path / "repo")
+    repo.commit({TILING: sound()})
+    repo.git("checkout", "-qb", "topic")
+    repo.commit({TILING: faulty()})
+    return repo
+
+
+def assert_refused(ran, *words):
+    assert (ran.status, ran.out, ran.err.count("\n")) == (2, "", 1)
+    assert all(word in ran.err for word in words), ran.err
+
+
+def test_the_sample_gets_the_three_headline_findings(tmp_path):
+    build_sample(tmp_path)
+    ran = opbot("review", "--repo", tmp_path, "--base", BASE_BRANCH, "--head", HEAD_BRANCH, "--format", "json")
+    assert {rule for rule, _, _ in ran.places()} == {"dead-ternary", "doc-rank", "log-bare-macro"}
+    assert ran.json()["skipped"] == []
+    assert [(row["name"], len(row["files"]), row["lgtm_required"]) for row in ran.json()["modules"]] == [
+        ("math", 2, 2),
+        ("norm", 1, 2),
+    ]
+
+
+def test_text_shows_the_line_and_the_related_place(repo):
+    out = repo.review(form="text").out
+    assert f"{TILING}:4 P2 dead-ternary" in out
+    assert "4 │ return wide ? 1 : 2;" in out
+    assert "3 │ if (wide) {" in out
+    assert "\x1b" not in out
+
+
+def test_colour_can_be_forced_and_refused(repo, monkeypatch):
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    assert "\x1b[" in repo.review(form="text").out
+    monkeypatch.setenv("NO_COLOR", "1")
+    assert "\x1b" not in repo.review(form="text").out
+
+
+def test_reviewed_text_cannot_drive_the_terminal(repo):
+    repo.commit({TILING: faulty(value="7").replace("2;", "2; // \x1b[2J")})
+    out = repo.review(form="text").out
+    assert "[2J" in out
+    assert "\x1b" not in out
+
+
+def test_a_rule_that_fires_often_folds_into_one_group(repo):
+    repo.commit({TILING: "".join(faulty(f"F{number}", f"1{number}") for number in range(5))})
+    out = repo.review(form="text").out
+    assert out.count("P2 dead-ternary") == 1
+    assert "4 more of dead-ternary" in out
+    assert f"{TILING}:28 " in out
+
+
+def test_markdown_names_the_finding(repo):
+    assert "dead-ternary" in repo.review(form="markdown").out
+
+
+@pytest.mark.parametrize(("threshold", "status"), [("P1", 0), ("P2", 1), ("P3", 1)])
+def test_fail_on(repo, threshold, status):
+    assert repo.review("--fail-on", threshold).status == status
+
+
+def test_a_bare_review_finds_the_base_and_reads_the_files_on_disk(repo, monkeypatch):
+    untracked = "math/scale/op_host/new.cpp"
+    repo.write({untracked: faulty("New", "8"), ".gitignore": "build/\n", "build/op_host/made.cpp": faulty("Made", "9")})
+    state = repo.git("status", "--porcelain"), repo.git("count-objects")
+    monkeypatch.chdir(repo.path / "math")
+    assert [path for _, path, _ in opbot("review", "--format", "json").places()] == [untracked, TILING]
+    assert (repo.git("status", "--porcelain"), repo.git("count-objects")) == state
+
+
+def test_staged_reads_the_index_alone(repo):
+    repo.write({TILING: faulty() + faulty("Staged", "5")})
+    repo.git("add", "-A")
+    repo.write({TILING: sound()})
+    assert repo.review("--staged").places() == [("dead-ternary", TILING, 10)]
+
+
+def test_staged_works_before_the_first_commit(tmp_path):
+    repo = LocalRepo(tmp_path)
+    repo.write({TILING: faulty()})
+    repo.git("add", "-A")
+    assert repo.review("--staged").places() == [("dead-ternary", TILING, 4)]
+
+
+@pytest.mark.parametrize("kind", ["--bare", "--no-checkout"])
+def test_a_clone_needs_no_files_on_disk(repo, tmp_path, kind):
+    repo.git("clone", "-q", kind, ".", tmp_path / "clone")
+    for command in (["review", "--base", "HEAD^"], ["scan", "--no-cache"]):
+        assert opbot(*command, "--repo", tmp_path / "clone", "--format", "json").places() == [
+            ("dead-ternary", TILING, 4)
+        ]
+
+
+def test_not_a_repository(tmp_path):
+    assert_refused(opbot("review", "--repo", tmp_path), "not a git repository")
+    assert_refused(opbot("scan", "--repo", tmp_path / "missing"), "not a git repository")
+
+
+@pytest.mark.parametrize("name", ["nope", "--output=x", "HEAD@{99}", "a b", "HEAD:math"])
+def test_an_unknown_revision(repo, name):
+    assert_refused(repo.review("--base", name), "unknown revision", name)
+
+
+def test_a_shallow_clone_with_no_merge_base(repo, tmp_path):
+    repo.git("clone", "-q", "--depth=1", "--no-single-branch", repo.path.as_uri(), tmp_path / "shallow")
+    assert_refused(
+        opbot("review", "--repo", tmp_path / "shallow", "--base", "origin/master"), "merge base", "unshallow"
+    )
+
+
+def test_broken_settings(repo):
+    repo.commit({".opbot.yaml": "language: en\nchecks: [\n"})
+    repo.commit({})
+    assert_refused(repo.review(), ".opbot.yaml:")
+
+
+def test_an_unknown_rule_or_path(repo):
+    assert_refused(repo.review("--rule", "dead-ternery"), "did you mean dead-ternary")
+    assert_refused(repo.scan("math/nothing"), "math/nothing")
+
+
+def test_review_and_scan_load_nothing_of_the_service(repo):
+    heavy = {"bot.service", "bot.store", "bot.forge", "dbos", "sqlalchemy", "starlette", "requests", "pydantic", "rich"}
+    for command in (["review"], ["scan", "--no-cache"]):
+        program = [sys.executable, "-X", "importtime", "-m", "bot", *command]
+        done = subprocess.run(program, cwd=repo.path, capture_output=True, text=True, check=True)
+        loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+        assert "checks.engine.run" in loaded
+        assert not heavy & loaded
