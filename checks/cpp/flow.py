@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import reduce
 from typing import Literal, NamedTuple
 
 from tree_sitter import Node
@@ -80,6 +81,31 @@ def case_test(function: Function, case: Node) -> Expr | None:
         if current and final_jump(current.children[-1]):
             break
     return test
+
+
+def fallback_test(function: Function, statement: Node) -> Expr | None:
+    """What holds in a final `else`, a `default`, or straight after a guard that returned a success."""
+    block = statement.parent
+    holder = block.parent if block and block.type == "compound_statement" else block
+    if holder is not None and holder.type == "case_statement" and holder.parent and holder.parent.parent:
+        subject = holder.parent.parent.child_by_field_name("condition")
+        labels = [case.child_by_field_name("value") for case in holder.parent.named_children]
+        if subject is None or holder.child_by_field_name("value"):
+            return None
+        return _all_of([Expr("binary", "!=", (function.expr(subject), function.expr(at))) for at in labels if at])
+    failed = []
+    while holder is not None and holder.type == "else_clause" and holder.parent:
+        failed.append(negate(Guard(function, holder.parent).test))
+        holder = holder.parent.parent
+    earlier = None if failed else statement.prev_named_sibling
+    while earlier and (guard := as_guard(function, earlier)) and guard.leaves and not guard.rejects:
+        failed.append(negate(guard.test))
+        earlier = earlier.prev_named_sibling
+    return _all_of(failed[::-1])
+
+
+def _all_of(tests: list[Expr]) -> Expr | None:
+    return reduce(lambda left, right: Expr("binary", "&&", (left, right)), tests) if tests else None
 
 
 def _earlier_exits(function: Function, block: Node, node: Node) -> Iterator[Known]:

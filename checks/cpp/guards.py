@@ -99,18 +99,16 @@ class Guard:
     @cached_property
     def _ending(self) -> tuple[str, Expr | None]:
         """The keyword with which the action ends, if any, and its value."""
-        if self._macro is None:
-            last = final_jump(self.action[0]) if self.action else None
-            if last is None:
-                return "", None
-            value = last.named_children[0] if last.type == "return_statement" and last.named_child_count else None
-            return last.type.removesuffix("_statement"), self.function.expr(value) if value else None
         code, syntax = self.function.file.source.code, self.function.syntax
-        for argument in reversed(self.action):
-            # The keyword was masked for the parser, so it is read from the text after the comma.
-            if jump := _JUMP.match(code, code.rfind(b",", self.start, syntax.start(argument)) + 1):
-                return jump[1].decode(), None if jump[2] else self.function.expr(argument)
-        if self._macro.leaves:
+        for node in reversed(self.action):
+            if last := final_jump(node):
+                value = last.named_children[0] if last.type == "return_statement" and last.named_child_count else None
+                return last.type.removesuffix("_statement"), self.function.expr(value) if value else None
+            # In a macro the keyword was masked for the parser, so it is read from the text after the comma.
+            comma = node.prev_sibling if self._macro else None
+            if comma and (jump := _JUMP.match(code, syntax.end(comma))):
+                return jump[1].decode(), None if jump[2] else self.function.expr(node)
+        if self._macro and self._macro.leaves:
             return "return", self._expand(self._macro.returns) if self._macro.returns else None
         return "", None
 

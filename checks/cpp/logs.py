@@ -10,6 +10,7 @@ from tree_sitter import Node
 from checks.context import Context, fact
 from checks.cpp.expr import Expr
 from checks.cpp.file import cpp_file
+from checks.cpp.flow import fallback_test
 from checks.cpp.function import Function
 from checks.cpp.guards import Guard, as_guard, guard_of
 from checks.profile import Profile
@@ -85,6 +86,13 @@ class Log:
         if self.node is None:
             return None
         return as_guard(self.function, self.node) or guard_of(self.function, self.node)
+
+    @cached_property
+    def condition(self) -> Expr | None:
+        """Why it runs: its guard's condition, or that of the `else` or `default` in which it stands."""
+        if self.guard:
+            return self.guard.condition
+        return fallback_test(self.function, self.node.parent) if self.node and self.node.parent else None
 
     @cached_property
     def said(self) -> list[Expr]:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+_MAX_MACRO_CALL = 4000
+
 _LITERAL_OR_COMMENT = re.compile(
     rb"""/(?:/[^\n]*(?:(?<=\\)\n[^\n]*)*|\*[^*]*(?:\*(?!/)[^*]*)*(?:\*/)?)"""
     rb"""|"(?:(?<=R")([^ ()\\\n"]{0,16})\((?s:.*?)\)\1"|[^"\\\n]*(?:\\(?s:.)[^"\\\n]*)*")"""
@@ -26,7 +28,13 @@ _TYPE_ARGUMENT = re.compile(
     rb"(?<=[(,])\s*(?:(?:unsigned |const )?(?:u?int\d+_t|float|double|bool|int|char|long|size_t)|std::complex<\w+>)"
     rb"(?=\s*,|(?<=[\w>])\s*\)\s*[;,)\n])"
 )
-_MACRO_LINE = re.compile(rb"(?<=[;{}:\n])[ \t]*[A-Z][A-Z0-9_]+(?:\((?:[^;{}()]|\([^;{}()]*\))*\))?\n(?=[ \t\n]+[\w}])")
+_MACRO = re.compile(rb"\b[A-Z][A-Z0-9_]+\(")
+_MACRO_PUNCTUATION = re.compile(rb"[(){};]")
+_LONE_MACRO = re.compile(rb"([;{}]\s*[A-Z][A-Z0-9_]+)\n(?=\s*[\w}])")
+_NEXT_STATEMENT = re.compile(rb"[ \t]*\n\s*[\w}]")
+_DECLARED_ARGUMENT = re.compile(rb"(?<=,)\s*(?:const )?[\w:]+[ *&]+(?=\w+\s*=[^=])")
+_MACRO_AS_CONDITION = re.compile(rb"\bif ((?:constexpr )?)([A-Z][A-Z0-9_]+)\s(?=\s*\{)")
+_MEMBER_POINTER = re.compile(rb"(?<=->)\*|(?<=[\w)]\.)\*(?=[a-zA-Z_])|(?<=\()\w+::(?=\*)|(?<=-> )enum(?= )")
 
 
 class Directive(NamedTuple):
@@ -87,10 +95,31 @@ def mask(code: bytes) -> bytes:
 
 
 def mask_further(masked: bytes) -> bytes:
-    """Bolder steps for code that did not parse: types as macro arguments, macros with no `;`, kernel launches."""
-    masked = _LAUNCH.sub(_blank, masked)
+    """Bolder steps for code that did not parse: odd macro calls, kernel launches and pointers to members."""
+    masked = _MEMBER_POINTER.sub(_blank, _LAUNCH.sub(_blank, masked))
     masked = _TYPE_ARGUMENT.sub(lambda match: spaces(match[0])[:-1] + b"_", masked)
-    return _MACRO_LINE.sub(lambda match: match[0][:-1] + b";", masked)
+    masked = _MACRO_AS_CONDITION.sub(lambda match: b"if(" + spaces(match[1]) + match[2] + b")", masked)
+    repaired = bytearray(_LONE_MACRO.sub(rb"\1;", masked))
+    for macro in _MACRO.finditer(masked):
+        _repair_macro_call(repaired, macro.start(), macro.end())
+    return bytes(repaired)
+
+
+def _repair_macro_call(code: bytearray, name: int, start: int) -> None:
+    """Makes an argument of each statement among the arguments, and supplies a missing `;` after the call."""
+    depth, end = 1, start
+    for mark in _MACRO_PUNCTUATION.finditer(code, start):
+        end = mark.end()
+        if mark[0] != b";":
+            depth += 1 if mark[0] in b"({" else -1
+        elif depth == 1:
+            code[end - 1] = ord(",")
+        if depth == 0 or end - start > _MAX_MACRO_CALL:
+            break
+    if b"{" not in code[start:end]:
+        code[start:end] = _DECLARED_ARGUMENT.sub(_blank, mask(bytes(code[start:end])))
+    if _NEXT_STATEMENT.match(code, end) and code[max(0, name - 200) : name].rstrip()[-1:] in b";{}:":
+        code[end] = ord(";")
 
 
 def _blank(match: re.Match[bytes]) -> bytes:

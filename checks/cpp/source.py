@@ -47,6 +47,8 @@ def declared_type(code: bytes, at: int, name: str) -> str:
     if not before or (before[-1] not in _WORD_BYTES and before[-1] not in b"*&>"):
         return ""
     match = _TYPE.fullmatch(before, max(map(before.rfind, b";{}()")) + 1)
+    if match is None and b"," in before:  # a declaration among a check macro's arguments
+        match = _TYPE.fullmatch(before, before.rfind(b",") + 1) if b"::" in before[before.rfind(b",") :] else None
     return " ".join(match[1].decode().split()) if match else ""
 
 

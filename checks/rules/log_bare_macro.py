@@ -39,7 +39,7 @@ from checks.text import Text
 
 _INTERNAL = re.compile(
     r"(?<![a-z])(ub|l1|l0[abc]?)(?![a-z])|ubsize|core_? ?(num|count)|workspace|platform|compile ?info|tiling ?(key|data)"
-    r"|block_?(dim|factor|num)|(type|elem\w*)_? ?(size|len|bytes)|not registered|internal|buffer|memcpy",
+    r"|block_?(dim|factor|num)|(type|elem\w*)_? ?(size|len|bytes)|not registered|internal|buffer ?size|memcpy",
     re.IGNORECASE,
 )
 _FAILURE = re.compile(r"\bfail|\berror\b", re.IGNORECASE)
@@ -62,7 +62,7 @@ class LogBareMacro(FileRule):
 
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         for log in logs_in(context, place.path):
-            if log.name in log.style.bare and log.guard and log.said and (fit := _fit(log)):
+            if log.name in log.style.bare and log.said and log.condition and (fit := _fit(log, log.condition)):
                 aspect, macro = fit
                 what = ASPECT_NAMES[aspect]
                 message = Text(
@@ -73,14 +73,13 @@ class LogBareMacro(FileRule):
                 yield Hit(place.path, log.lines[0], message, log.lines[1], key=log.words)
 
 
-def _fit(log: Log) -> tuple[str, str] | None:
+def _fit(log: Log, condition: Expr) -> tuple[str, str] | None:
     """The aspect that the log's guard checks, and the macro for it."""
-    assert log.guard is not None
     if log.style.error_codes.search(log.argument(0).name) or _INTERNAL.search(log.words):
         return None
-    tests = _tests(log, log.guard.condition)
+    tests = _tests(log, condition)
     checks = [test for test in tests if not _is_null_test(test)]
-    if not checks:
+    if not checks or (condition.name == "&&" and _is_null_test(tests[-1])):
         return ("presence", log.style.presence) if _is_about_presence(log, tests) else None
     measured = [_measures(log, test) for test in checks]
     measures = [measure for found in measured for measure in found]
@@ -148,6 +147,7 @@ def _helper_measures(log: Log, call: Expr) -> list[Measure]:
     if _FAILURE.search(log.words) or not _DEMAND.search(log.words):
         return []
     named = aspects_named(log.words)
+    named += ["shape"] if {"rank", "size", "axis"}.intersection(named) or "broadcast" in log.words else []
     measures = [Tracer(log.style).measure(log.function, argument) for argument in call.args]
     return [measure for measure in measures if measure and (measure.aspect in named or measure.aspect == "value")]
 
@@ -184,13 +184,13 @@ def _aspect_by_words(log: Log, checks: list[Expr]) -> str | None:
 
 def _is_about_presence(log: Log, tests: list[Expr]) -> bool:
     """Whether the guard rejects an optional input for being given, or for being left out in some mode."""
-    if not (_DEMAND.search(log.words) and _PRESENCE.search(log.words)) or _FAILURE.search(log.words):
+    if not _DEMAND.search(log.words) or _FAILURE.search(log.words):
         return False
     for test in tests:
-        for name in test.names():
-            value = log.function.value_of(name, test.start)
-            if value is not None and log.style.optional_getters.search(value.name):
-                return True
-            if re.match(r"has[A-Z]", name) and re.search(r"exist|provided|given", log.words):
-                return True
+        if re.search(r"\bhas[A-Z]|Exist", test.key) and _PRESENCE.search(log.words):
+            return True
+        resolved = log.function.resolve(test, log.start, depth=1)
+        is_optional = any(log.style.optional_getters.search(part.name) for part in resolved.walk())
+        if is_optional and _is_null_test(test) and (test.name == "!=" or _PRESENCE.search(log.words)):
+            return True
     return False
