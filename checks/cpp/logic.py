@@ -37,7 +37,7 @@ class Relation(NamedTuple):
 def is_constant(expr: Expr) -> bool:
     """Whether it is a literal, or is spelled as constants are."""
     if expr.kind == "name":
-        return expr.name.isupper() and len(expr.name) > 1 or re.match(r"k[A-Z]", expr.name) is not None
+        return expr.name.isupper() and len(expr.name) > 1
     return expr.kind in ("number", "string", "bool", "null")
 
 

@@ -17,7 +17,7 @@ _BRACKET = re.compile(rb"[][(){}<>,]")
 _SCOPE = re.compile(rb'(?:\b(?:namespace|class|struct|union)\b[^()=]*|\bextern\s*" *"\s*)$')
 _AFTER_PARAMETERS = re.compile(rb"\)(?:\s|&|\b(?:const|noexcept|override|final|mutable|try)\b)*(?:->[\w\s:<>,*&]+)?$")
 _INITIALISERS = re.compile(rb"\)\s*(?:noexcept\s*)?:(?!:)\s*[\w:<>, ]+\s*[({]")
-_NAME = re.compile(rb"(?:(\w+)\s*(?:<[^()]*>)?\s*::\s*)?(operator\s*\S+|~?\w+)\s*(?:<[^()]*>\s*)?$")
+_NAME = re.compile(rb"(?:\b(\w+)(?:<[^<>]*>)?\s*::\s*)?(operator\s*\S+|~?\b\w+)\s*(?:<[^<>]*>\s*)?$")
 _CLASS = re.compile(rb"\b(?:class|struct|union)\s+(\w+)\s*(?:final\s*)?(?::[^:]|<|$)")
 
 

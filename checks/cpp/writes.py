@@ -125,9 +125,10 @@ def _calls_write(function: Function, spans: list[tuple[int, int]], names: set[st
         if on_object or callee.isupper() or not any(start <= at < end for start, end in spans):
             continue
         bodies = file.functions_named(callee)
-        if not bodies and not file.dialect.pure_functions.match(callee.replace("Get", "")):
-            if any(header.mentions(callee) for header in file.with_headers() if header is not file):
-                return True
+        # Here a getter is not trusted: `GetAttrs()` and its like fill members in.
+        is_unknown = not bodies and not file.dialect.pure_functions.match(callee.removeprefix("Get"))
+        if is_unknown and any(header.mentions(callee) for header in file.with_headers() if header is not file):
+            return True
         for body in bodies:
             if any(_WRITE.match(code, at + len(name)) for name in names for at in body.mentions(name)):
                 return True
