@@ -34,6 +34,7 @@ class Statement:
     values: Values
     place: Place
     scoped: bool = False  # a doc gives it for some products only
+    origin: Place | None = None  # where the constant or list that a check uses is defined
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +48,8 @@ class Limit:
     values: Values
     certain: Values
     possible: Values
-    statements: tuple[Statement, ...]
+    statements: tuple[Statement, ...]  # empty where a doc only has hints
+    hints: tuple[Statement, ...] = ()  # what a doc says under a condition, or in words that were not all understood
 
     def excluding(self, value: Value) -> Statement:
         return next((s for s in self.statements if value not in s.values), self.statements[0])

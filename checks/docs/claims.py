@@ -31,8 +31,9 @@ class Claim:
 def rank_limit(claims: Sequence[Claim]) -> Limit | None:
     """`claims` are those for one parameter that hold on one product."""
     firm = [claim for claim in claims if claim.phrase.kind == "only"]
+    hints = tuple(_statement(claim, claim.phrase.values) for claim in claims if claim.phrase.kind != "only")
     if not firm:
-        return None
+        return Limit(ALL_RANKS, NOTHING, ALL_RANKS, (), hints) if hints else None
     scoped = [claim for claim in firm if claim.products is not None]
     # A product's own list replaces the general one; its own bound only narrows it, unless it lies outside.
     if scoped:
@@ -52,7 +53,7 @@ def rank_limit(claims: Sequence[Claim]) -> Limit | None:
             possible |= phrase.named
         if phrase.kind == "maybe-not":
             certain -= phrase.values
-    return Limit(values, certain, possible, tuple(_statement(claim, claim.phrase.values) for claim in firm))
+    return Limit(values, certain, possible, tuple(_statement(claim, claim.phrase.values) for claim in firm), hints)
 
 
 def dtype_limit(claims: Sequence[Claim]) -> Limit | None:

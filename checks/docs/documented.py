@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from checks.context import file_fact
-from checks.contract.model import NOTHING, Aspect, Contract, Limit, Place
+from checks.contract.model import NOTHING, Aspect, Contract, Limit, Place, ranks_between
 from checks.contract.vocabulary import Vocabulary
 from checks.docs.blocks import Cell, Heading, Table, Text, plain
 from checks.docs.claims import Claim, Phrase, dtype_limit, rank_limit
@@ -19,7 +19,8 @@ from checks.docs.ranks import TOPIC, rank_cell, rejected_rank
 from checks.profile import Profile
 
 _SAME_AS = re.compile(
-    r"(?:数据类型|shape|维度)?\s*(?:需要?|必须)?(?:[与和同跟]|same as)\s*(?:输入|入参)?\s*(\w+)\s*(?:的?(?:数据类型|shape|维度))?"
+    r"(?:数据类型|shape|维度)?\s*(?:需要?|必须)?(?:[与和同跟]|same as)\s*(?:输入|入参)?\s*(\w+)\s*"
+    r"(?:的?(?:数据类型|shape|维度))?"
     r"\s*(?:保持)?(?:一致|相同)?[。.]?",
     re.A | re.I,
 )
@@ -186,9 +187,17 @@ class _Reader:
         phrase = said.phrase
         if said.aspect == "rank":
             bound = phrase.named != phrase.values or len(phrase.values) > 4
-            inputs = [row for row in tensors if row.direction != "out"]
-            firm = (inputs or tensors) if bound else inputs if len(inputs) == 1 else []
-            firm = [row for row in firm if said.products or not any(c.column for c in self._claims.get((row.name, "rank"), ()))]
+            inputs = [row for row in tensors if row.direction != "out"] or tensors
+            firm = inputs[:1] if bound or len(inputs) == 1 else []
+            if bound and phrase.kind == "only":  # the others stay under its ceiling, but need not reach it
+                ceiling = Phrase("only", ranks_between(0, max(map(int, phrase.values), default=0)), NOTHING)
+                yield from ((row.name, ceiling) for row in inputs[1:] if not self._claims.get((row.name, "rank")))
+                rows = [row for row in rows if row not in inputs[1:]]
+            firm = [
+                row
+                for row in firm
+                if said.products or not any(c.column for c in self._claims.get((row.name, "rank"), ()))
+            ]
         else:
             fitting = [row for row in tensors if phrase.values & columns[row.name] or not columns[row.name]]
             firm = [row for row in fitting if columns[row.name] == columns[fitting[0].name]]

@@ -18,10 +18,14 @@ _COLUMNS = {
     "notes": re.compile(r"描述|说明|约束|description|notes?|usage|constraints?|remarks?", re.I),
 }
 _PRODUCT_SECTION = re.compile(r"产品支持|支持的?产品|支持.*型号|supported products|product support|^products$", re.I)
-_IGNORED_SECTION = re.compile(r"示例|样例|调用|实现|贡献|性能|精度|测试|目录|example|invocation|implementation|performance", re.I)
+_IGNORED_SECTION = re.compile(
+    r"示例|样例|调用|实现|贡献|性能|精度|测试|目录|example|invocation|implementation|performance", re.I
+)
 _OVERVIEW_SECTION = re.compile(r"功能|简介|概述|公式|overview|description|function$|formula", re.I)
 _ERRORS = re.compile(r"返回值|返回码|错误码|return (?:value|code)|returns\b|error code", re.I)
-_BULLET_PARAMETER = re.compile(r"(\w+)\s*\(\s*((?:const )?[\w\s\\*]+?)\s*,\s*([^()]*(?:输[入出]|[入出]参|put)[^()]*)\)\s*:?(.*)", re.A)
+_BULLET_PARAMETER = re.compile(
+    r"(\w+)\s*\(\s*((?:const )?[\w\s\\*]+?)\s*,\s*([^()]*(?:输[入出]|[入出]参|put)[^()]*)\)\s*:?(.*)", re.A
+)
 _NAME = re.compile(r"([A-Za-z_]\w*)[\s;]*(?:\((.*)\))?$", re.A)
 _YES = re.compile(r"[√✓✔✅]\ufe0f?|支持|是|yes|y|supported", re.I)
 _NO = re.compile(r"[×x✗✘✕❌]|暂?不支持|否|no|n|not supported|unsupported", re.I)
@@ -65,7 +69,9 @@ class Page:
                 if ignored_below and block.level > ignored_below:
                     continue
                 api = vocabulary.api_word.search(block.text) if block.level > 1 else None
-                ignored_below = block.level if block.level > 1 and not api and _IGNORED_SECTION.search(block.text) else 0
+                ignored_below = (
+                    block.level if block.level > 1 and not api and _IGNORED_SECTION.search(block.text) else 0
+                )
                 self._in_products = bool(_PRODUCT_SECTION.search(block.text))
                 self._in_errors = bool(_ERRORS.search(block.text))
                 if api or block.level <= max(section_level, 2):
@@ -105,11 +111,17 @@ class Page:
         section = self.sections[-1]
         rows = table.rows()
         header = [plain(cell.source) for cell in next(rows, [])]
-        columns = {kind: [at for at, title in enumerate(header) if test.match(title)] for kind, test in _COLUMNS.items()}
+        columns = {
+            kind: [at for at, title in enumerate(header) if test.match(title)] for kind, test in _COLUMNS.items()
+        }
         columns["notes"] = [at for at, title in enumerate(header) if _COLUMNS["notes"].search(title)]
         if self._in_errors or any(_ERRORS.match(title) for title in header):
             section.errors.append(table)
-        elif columns["name"] and len(columns["dtype"]) < 2 and (columns["dtype"] or columns["rank"] or columns["direction"]):
+        elif (
+            columns["name"]
+            and len(columns["dtype"]) < 2
+            and (columns["dtype"] or columns["rank"] or columns["direction"])
+        ):
             for cells in rows:
                 if len(cells) == len(header) and (row := _row(cells, columns, table.marker)):
                     section.rows.append(row)

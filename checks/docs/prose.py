@@ -14,7 +14,9 @@ from checks.docs.ranks import TOPIC, rank_clause
 
 _SENTENCE_END = re.compile(r"[。;]|\.(?:\s+|$)(?<!\.\.)(?<!\.\.\s)")
 # A comma ends a clause unless it stands in brackets or in a list of names, dtypes or numbers.
-_CLAUSE_END = re.compile(r",(?![^\[\]()]*[\])])(?:(?<![A-Za-z\d维],)|(?!\s*[A-Za-z\d])|(?=\s*(?:but|which|while|and the)\b))")
+_CLAUSE_END = re.compile(
+    r",(?![^\[\]()]*[\])])(?:(?<![A-Za-z\d维],)|(?!\s*[A-Za-z\d])|(?=\s*(?:but|which|while|and the)\b))"
+)
 _CONDITION = re.compile(
     r"(?<![相应适])当(?!前)|如果|假如|若|(?<![同暂临])时(?![间序])|场景|模式|情况|否则|除了|除非|除.*外|格式下|例如|比如|[建推][议荐]|默认|通常"
     r"|\b(?:if|when|unless|otherwise|mode|case|e\.g|example|default)\b",
@@ -27,11 +29,10 @@ _NOT_ONLY_NAMES = re.compile(r"[^\s§、,/和与及参数入出输的约束张�
 _REFERENCE = re.compile(r"[与和同跟]\s*(?:输[入出]|[入出]参|参数)?\s*$|公式|same as", re.I)
 _REFERENCE_TAIL = re.compile(r"[与和同跟][^与和同跟]*(?:一致|相同|一样|相等|满足).*")
 _SOFTER: dict[Kind, Kind] = {"only": "maybe", "also": "maybe", "not": "maybe-not"}
-_PRODUCT_TAIL = (
-    r"(?:PR|DT|[\s/&]|950|[训推][练理]|系列|产品|AI|处理器|Box|异构组件|series|products?|training|inference|processors?)*"
-)
+_PRODUCT_TAIL = r"(?:PR|DT|[\s/&]|950|[训推][练理]|系列|产品|AI|处理器|Box|异构组件|series|products?|training|inference|processors?)*"
 _AROUND_PRODUCTS = re.compile(
-    rf"(?:对于|针对|在|\b(?:on|for)\s+(?:the\s+)?)?(?:(?:Atlas\s*)?¶{_PRODUCT_TAIL}(?:[、,和与及或\s]|and\b)*)+(?:平台)?[上中下]?\s*[:,]?",
+    rf"(?:对于|针对|在|\b(?:on|for)\s+(?:the\s+)?)?(?:(?:Atlas\s*)?¶{_PRODUCT_TAIL}"
+    r"(?:[、,和与及或\s]|and\b)*)+(?:平台)?[上中下]?\s*[:,]?",
     re.I | re.A,
 )
 
@@ -88,7 +89,8 @@ class Prose:
         return Scope(
             products or scope.products,
             names if names and heads_list else scope.subjects,
-            scope.conditional or bool(introduces and (_CONDITION.search(rest) or (names and not heads_list and "为" in rest))),
+            scope.conditional
+            or bool(introduces and (_CONDITION.search(rest) or (names and not heads_list and "为" in rest))),
         )
 
     def read(self, text: str, scope: Scope) -> Iterator[Said]:
@@ -154,5 +156,7 @@ def _without_alternatives(said: list[Said]) -> Iterator[Said]:
             for other in said
             if other.aspect == one.aspect == "rank" and other.subjects == one.subjects and other is not one
         )
-        clash = one.phrase.named == one.phrase.values and any(o.phrase.named - one.phrase.values != NOTHING for o in rivals)
+        clash = one.phrase.named == one.phrase.values and any(
+            o.phrase.named - one.phrase.values != NOTHING for o in rivals
+        )
         yield one._replace(phrase=soften(one.phrase)) if clash else one

@@ -13,7 +13,9 @@ _NUMERALS = dict(zip("零一二两三四五六七八九", "01223456789", strict=
 _NUMERAL = re.compile(r"[零一二两三四五六七八九](?=个?维|[、或到至][一二两三四五六七八九]维)")
 _WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight")
 _WORD = re.compile(rf"\b({'|'.join(_WORDS)})(?=[- ]dim)")
-_AXIS = re.compile(r"(?:第|最后|最末|倒数第?|最[内外高低]层?的?(?=1)|[前后每同某任这该此哪上下末首])\s*-?\d+(?:[、和,~-]\d+)*\s*个?维度?")
+_AXIS = re.compile(
+    r"(?:第|最后|最末|倒数第?|最[内外高低]层?的?(?=1)|[前后每同某任这该此哪上下末首])\s*-?\d+(?:[、和,~-]\d+)*\s*个?维度?"
+)
 _UNIT = re.compile(r"(?<![a-z_\d])(\d+)\s*(?:个?维度?|-?d(?![a-z_\d])|-?\s*(?:dimensional|dimensions?|dims?|axes)\b)")
 _NOUN = re.compile(
     r"维度的?(?:数量|个数|数目|数)(?!据|值)|维数|秩|(?<![a-z_])(?:ranks?|ndims?|dim_?num|dimensionality)(?![a-z_])"
@@ -23,18 +25,21 @@ _WEAK_NOUN = re.compile(r"维度|dimensions")
 
 _N = r"(?<![a-z_\d.])(\d{1,2})(?![\d.]\d|[a-z_\d])\s*维?"
 _GAP = r"(?:[\s:()#]|支持|只|仅|为|是|到|可|能|维度|shape|的|\b(?:is|of|be|supported|allowed)\b)*"
-_NOT = r"(?:不(?:能|得|可以?|应该?|允许|支持)?|(?:must not|cannot|can't|may not|should not|shall not|does not|do not|not|no)\s+)"
+_NOT = r"(?:不(?:能|得|可以?|应该?|允许|支持)?|(?:cannot|can't|not|no)\s+)"
 _ABOVE = r"(?:超过|超出|大于|高于|多于|(?:be |have |support )?(?:exceed(?:s|ing)?|(?:more|greater|higher|larger) than))"
 _BELOW = r"(?:小于|低于|少于|(?:be |have )?(?:less|fewer|lower|smaller) than)"
 _RANGE = re.compile(
-    rf"{_N}\s*(?:-|–|—|~|到|至|to)\s*{_N}|between {_N} and {_N}|\[\s*{_N},\s*{_N}\]|{_N}(?:<=|≤)[\s#§()]+(?:<=|≤)\s*{_N}"
+    rf"{_N}\s*(?:-|–|—|~|到|至|to)\s*{_N}|between {_N} and {_N}"
+    rf"|\[\s*{_N},\s*{_N}\]|{_N}(?:<=|≤)[\s#§()]+(?:<=|≤)\s*{_N}"
 )
 _CAP = re.compile(
-    rf"(?:{_NOT}{_ABOVE}|小于或?等于|≤|<=|最大值?|最多|最高|至多|上限|at most|up to|max(?:imum)?|(?:limited|restricted) to"
+    rf"(?:{_NOT}{_ABOVE}|小于或?等于|≤|<=|最大值?|最多|最高|至多|上限"
+    rf"|at most|up to|max(?:imum)?|(?:limited|restricted) to"
     rf"|less than or equal to){_GAP}{_N}|不支持\s*{_N}以上|{_N}\s*(?:[及或]?以[下内]|or (?:less|fewer|lower))"
 )
 _FLOOR = re.compile(
-    rf"(?:{_NOT}{_BELOW}|大于或?等于|≥|>=|最小值?|最少|最低|至少|at least|min(?:imum)?|greater than or equal to){_GAP}{_N}"
+    rf"(?:{_NOT}{_BELOW}|大于或?等于|≥|>=|最小值?|最少|最低|至少"
+    rf"|at least|min(?:imum)?|greater than or equal to){_GAP}{_N}"
     rf"|{_N}\s*(?:[及或]以上|或更高|or (?:more|higher|greater))"
 )
 _STRICT = re.compile(rf"(?:({_ABOVE}|>)|{_BELOW}|<){_GAP}{_N}")
@@ -44,8 +49,9 @@ _NESTED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _OPEN_TUPLE = re.compile(r"\.\.|(?:^|,)\s*\*")
 _FILLER = re.compile(
     r"[\s§#:、,.()/]|参数|[入出]参|输[入出]|张量|tensors?|shapes?|形状|维度|数据|范围|所有|[的均都为是和与及在内且]|必须|需要|要求|[需须应]"
-    r"|支持|[仅只]|能|可以|当前|目前|限制|限定|之间|一个|等于|=|\b(?:the|an?|of|and|both|all|each|inputs?|outputs?|parameters?"
-    r"|must|shall|should|be|is|are|has|have|only|supports?|supported|accepts?|exactly|in|range|from|with|currently)\b",
+    r"|支持|[仅只]|能|可以|当前|目前|限制|限定|之间|一个|等于|=|最[大高多]"
+    r"|\b(?:the|an?|of|and|both|all|each|inputs?|outputs?|parameters?"
+    r"|must|shall|should|may|does|do|be|is|are|has|have|only|supports?|supported|accepts?|exactly|in|range|from|with|currently)\b",
     re.A,
 )
 # Words which show that a number is about something else, such as an axis's length or another tensor's rank.

@@ -124,3 +124,33 @@ api:
   optional-suffix: Optional       # a generated API adds these to the operator's parameter names
   output-suffix: Out
   in-place-suffix: Ref
+
+# How code gets at a parameter and tests it.
+code:
+  # Where the framework enters an operator's host code: MACRO(Operator).Method(function).
+  shape-entries: [InferShape]
+  tiling-entries: [Tiling]
+  entry-macros: 'IMPL_OP\w*'
+  # A tiling class is run by this method, which calls these in turn. A registry tries each registered class.
+  tiling-run: DoTiling
+  tiling-steps: [GetShapeAttrsInfo, GetPlatformInfo, IsCapable, DoOpTiling, DoLibApiTiling, GetWorkspaceSize, PostTiling]
+  tiling-fits: IsCapable
+  tiling-registry: DoTilingImpl
+  tiling-registration: '\w*REGISTER_\w*TILING_TEMPLATE\w*'
+  # A parameter by its position. The group says what the call gives: a tensor, unless it is named below.
+  by-position: 'Get(?:Optional|Required|Dynamic)?(Input|Output)(Shape|Desc|Tensor|DataType)'
+  shape-of: [GetViewShape, GetShape, GetOriginShape]
+  host-shape-of: [GetStorageShape]   # in an API, storage may have another rank than the caller's view
+  rank-of: [GetDimNum]
+  dtype-of: [GetDataType, GetOriginDataType]
+  scalar-tests: [IsScalar]
+  scalar-as-vector: [EnsureNotScalar]
+  membership: [CheckType]            # (value, list)
+  promotion: [PromoteType, CombineCategoriesWithComplex]
+  # A contract is about ordinary input, for which these are false.
+  unusual-input: [IsEmpty, IsUnknownRank, IsUnknownShape]
+  # An API's checks end where it starts to call into this namespace.
+  launch-scope: "l0op::"
+  # Calls that are never followed, and the names of those that may check something when they cannot be.
+  ignored-calls: 'LOG|DFX|REPORT|ToString|to_string|^Print|^Dump|Broadcast|^CanCast$|^GetSizeByDataType$|NOT_NULL|Format'
+  checking-calls: '(?i)check|valid|support|verify|assert|find|count|_of$|contain'

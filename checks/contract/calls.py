@@ -1,0 +1,194 @@
+"""What a call gives: the framework's accessors by the profile, and the repository's own functions by running them."""
+
+from __future__ import annotations
+
+import re
+from functools import partial
+
+from checks.contract.comparisons import variables_in
+from checks.contract.definition import Definition
+from checks.contract.execution import Executor
+from checks.contract.expressions import Frame
+from checks.contract.model import TOP_RANK
+from checks.contract.program import Program
+from checks.contract.symbols import (
+    ANY,
+    Domain,
+    Dtype,
+    Items,
+    Platform,
+    Promoted,
+    Rank,
+    Shape,
+    Slot,
+    Split,
+    Symbol,
+    Tensor,
+    condition,
+    join,
+    meet,
+)
+from checks.cpp.expr import Expr
+from checks.cpp.file import CppFile
+
+OUTPUT = "→"  # marks an output, which may have the same name as an input
+
+_MUTATORS = re.compile(r"Set|Append|push_|emplace|insert|erase|clear|resize|assign|pop_")
+_POSITION_WORDS = re.compile(r"index|idx|input|output|_")
+_FACTORIES = ("make_unique", "make_shared")
+
+
+class Interpreter(Executor):
+    def __init__(
+        self, program: Program, product: str, definition: Definition | None = None, outputs: bool = True
+    ) -> None:
+        """`definition` is given for host code. `outputs` is false where the code sets them, as in shape inference."""
+        super().__init__(program, product)
+        self._definition = definition
+        self._outputs = outputs
+
+    def call(self, expr: Expr, frame: Frame) -> Symbol:
+        name, idioms = expr.name, self.idioms
+        if name in idioms.platform_queries:
+            return Platform(idioms.platform_queries[name])
+        if name in idioms.product_tests:
+            return self.tests.on_product(idioms.product_tests[name].__contains__)
+        if name in idioms.unusual_input:
+            return False
+        if name == idioms.tiling_registry:
+            return self._registered_tilings(frame)
+        if self._definition and expr.args and (position := idioms.by_position.fullmatch(name)):
+            return self._parameter(position[1] == "Output", position[2], expr.args[0], frame)
+        if idioms.ignored_calls.search(name) and not name.startswith("Check"):
+            return None
+        if expr.receiver is None:
+            return self._function(expr, frame)
+        receiver = self.value(expr.receiver, frame)
+        if isinstance(receiver, Slot) and receiver.type:
+            return self._follow(expr, [self.value(argument, frame) for argument in expr.args], receiver, frame)
+        if _MUTATORS.match(name) and isinstance(receiver, Shape | Items) and (path := self.path(expr.receiver, frame)):
+            self.store[path] = None
+            return None
+        return self._method(expr, receiver, frame)
+
+    def _parameter(self, output: bool, kind: str, position: Expr, frame: Frame) -> Symbol:
+        assert self._definition is not None
+        names = self._definition.outputs if output else self._definition.inputs
+        index = self.value(position, frame)
+        if isinstance(index, int):
+            name = names[index] if 0 <= index < len(names) else None
+        else:  # computed at run time, as after a list of tensors: the variable's name may still tell
+            word = _POSITION_WORDS.sub("", position.name.lower())
+            name = next((name for name in names if name.replace("_", "").lower() == word), None)
+            self.tests.blind |= name is None
+        if name is None or (output and not self._outputs):
+            return None
+        name = OUTPUT + name if output else name
+        return Dtype(name) if kind == "DataType" else Shape(name) if kind == "Shape" else Tensor(name)
+
+    def _method(self, expr: Expr, receiver: Symbol, frame: Frame) -> Symbol:
+        name, idioms = expr.name, self.idioms
+        if isinstance(receiver, Tensor | Shape):
+            least = receiver.least if isinstance(receiver, Shape) else 0
+            if name in idioms.shape_of or (self._definition and name in idioms.host_shape_of):
+                return Shape(receiver.name, least)
+            if name in idioms.rank_of:
+                return Rank(receiver.name, (least, *range(1, TOP_RANK + 1))) if least else Rank(receiver.name)
+            if name in idioms.dtype_of:
+                return Dtype(receiver.name)
+            if name in idioms.scalar_tests and not least:
+                return self.tests.compare("==", Rank(receiver.name), 0, frame.site)
+            if name in idioms.host_shape_of:
+                self.tests.doubt((receiver.name, "rank"))
+            return None
+        if name in ("end", "cend"):
+            return False  # so that `find(...) != end()` is the test that find gives
+        if name in ("find", "count", "contains") and len(expr.args) == 1:
+            return self.tests.member(self.value(expr.args[0], frame), receiver, frame.site)
+        if isinstance(receiver, Items):
+            if name == "at" and expr.args:
+                return self.element(receiver, self.value(expr.args[0], frame))
+            return len(receiver) if name == "size" else receiver if name in ("begin", "cbegin") else None
+        if idioms.checking_calls.search(name) or name == idioms.tiling_run:
+            self._unfollowed(expr, [self.value(argument, frame) for argument in expr.args], frame)
+        return None
+
+    def _function(self, expr: Expr, frame: Frame) -> Symbol:
+        name, idioms = expr.name, self.idioms
+        arguments = [self.value(argument, frame) for argument in expr.args]
+        first = arguments[0] if arguments else None
+        if name in idioms.membership and len(arguments) == 2:
+            return self.tests.member(first, arguments[1], frame.site)
+        if name in idioms.promotion:
+            return Promoted(frozenset(name for name, _ in variables_in(arguments)))
+        if name in idioms.scalar_as_vector and isinstance(first, Shape):
+            return Shape(first.name, 1)
+        if name in ("find", "count") and len(arguments) == 3:
+            return self.tests.member(arguments[2], first, frame.site)
+        if expr.scope == "std::":
+            if name in _FACTORIES:
+                return Slot(f"{frame.prefix}{expr.start}", expr.template[1:-1].rpartition(":")[2])
+            if name in ("begin", "end", "move"):
+                return False if name == "end" else first
+            return self._unfollowed(expr, arguments, frame)
+        if name.isupper():
+            return self._unfollowed(expr, arguments, frame)
+        return self._follow(expr, arguments, None, frame)
+
+    def _follow(self, expr: Expr, arguments: list[Symbol], receiver: Slot | None, frame: Frame) -> Symbol:
+        this, program = receiver or frame.this, self.program
+        owner = expr.scope.removesuffix("::").rpartition(":")[2]
+        found = program.functions(expr.name, frame.file, owner) if owner[:1].isupper() else []
+        if not found and this.type:
+            found = program.functions(expr.name, frame.file, this.type)
+            if not found and expr.name == self.idioms.tiling_run:
+                return self._tiling(this, frame.file)
+        if not found and receiver is None:
+            found = program.functions(expr.name, frame.file)
+        if len(found) > 1:
+            found = [function for function in found if len(function.parameters) == len(arguments)]
+        if len(found) != 1:
+            if receiver is None and not found and program.is_class(expr.name):
+                return Slot(f"{frame.prefix}{expr.start}", expr.name)
+            return self._unfollowed(expr, arguments, frame)
+        telling = any(isinstance(argument, Rank | Dtype | Shape | Platform | Items) for argument in arguments)
+        if not telling and not program.tells(found[0], this.type):
+            self._forget_arguments(expr, frame)
+            return None
+        return self.run(found[0], arguments, [self.path(argument, frame) for argument in expr.args], this)
+
+    def _unfollowed(self, expr: Expr, arguments: list[Symbol], frame: Frame) -> None:
+        if self.idioms.checking_calls.search(expr.name) or expr.name == self.idioms.tiling_run:
+            self.tests.doubt_all(arguments)
+            takes_context = not arguments or any("context" in argument.name.lower() for argument in expr.args)
+            self.tests.blind |= self._definition is not None and takes_context
+        self._forget_arguments(expr, frame)
+
+    def _forget_arguments(self, expr: Expr, frame: Frame) -> None:
+        """The callee may have taken them by reference."""
+        for argument in expr.args:
+            path = self.path(argument, frame) if argument.kind in ("name", "unary") and expr.scope != "std::" else None
+            if path and isinstance(self.store.get(path), int | str | Split):
+                self.store[path] = None
+
+    def _tiling(self, this: Slot, file: CppFile) -> Split:
+        passing: Domain | None = ANY
+        for step in self.idioms.tiling_steps:
+            found = self.program.functions(step, file, this.type)
+            if len(found) == 1 and passing is not None and self.program.tells(found[0], this.type):
+                result = condition(self.run(found[0], [], [], this))
+                passing = meet(passing, result.true if step == self.idioms.tiling_fits else result.false)
+            elif not found and step == self.idioms.tiling_steps[0]:
+                self.tests.blind = True
+        return Split(ANY, passing)
+
+    def _registered_tilings(self, frame: Frame) -> Symbol:
+        passing: Domain | None = None
+        store = self.store
+        for name, file in self.program.tiling_classes:
+            if self.tests.on_product(partial(self.program.built_for, file.path)):
+                self.store = dict(store)
+                passing = join(passing, self._tiling(Slot(name, name), file).false)
+        self.store = store
+        self.tests.blind |= passing is None
+        return None if passing is None else Split(ANY, passing)

@@ -1,0 +1,137 @@
+"""Reads an operator's definition: its parameters in order, its products, and the dtypes on each."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from checks.context import Context, fact
+from checks.contract.model import Place, Statement
+from checks.contract.vocabulary import Vocabulary
+from checks.cpp.file import CppFile, cpp_file
+
+_CLASS = re.compile(rb"class\s+(\w+)\s*:\s*public\s+(?:\w+::)*OpDef\b")
+_PARAMETER = re.compile(rb'(?:(\w+)\s*(?:->|\.)\s*)?\b(Input|Output)\s*\(\s*"([^"]*)"\s*\)([^;]*)')
+_DTYPES = re.compile(rb"\.\s*DataType(?:List)?\s*\(([^()]*)\)")
+_CONFIG = re.compile(rb'AddConfig\s*\(\s*(?:"([^"]*)"|[^,()]*)\s*(?:,\s*(?:this\s*->\s*)?(\w+))?')
+_PROTOTYPE = re.compile(rb"\bREG_OP\s*\(\s*(\w+)\s*\)(.*?)OP_END_FACTORY_REG", re.S)
+_PROTOTYPE_PARAMETER = re.compile(rb"\.\s*(?:\w+_)?(INPUT|OUTPUT)\s*\(\s*(\w+)")
+
+
+class Definition(NamedTuple):
+    name: str
+    inputs: tuple[str, ...]
+    outputs: tuple[str, ...]
+    products: dict[str, Place]  # where each is registered
+    dtypes: dict[tuple[str, bool], dict[str, Statement]]  # by name and whether it is an output, then by product
+
+
+class _Declared(NamedTuple):
+    holder: bytes  # empty for the operator itself, else a per-product configuration
+    output: bool
+    name: str
+    offset: int
+    dtypes: Statement | None
+
+
+@fact
+def definition(context: Context, operator: str) -> Definition | None:
+    """Of several operators in a folder, the one named after it. With no definition, the prototype gives the order."""
+    places = [place for place in context.files(operator) if place.is_cpp]
+    found = [
+        one
+        for place in places
+        if place.layer == "host" and b"OpDef" in (context.read(place.path) or b"")
+        for one in _definitions(cpp_file(context, place.path), context.profile.view(Vocabulary))
+    ] or [
+        one
+        for place in places
+        if place.layer == "graph" and b"REG_OP" in (context.read(place.path) or b"")
+        for one in _prototypes(cpp_file(context, place.path))
+    ]
+    folder = operator.rpartition("/")[2].replace("_", "").lower()
+    found = [one for one in found if one.name.lower() == folder] or found
+    return found[0] if len(found) == 1 else None
+
+
+def _prototypes(file: CppFile) -> Iterator[Definition]:
+    for name, body in _PROTOTYPE.findall(file.source.code):
+        listed = _PROTOTYPE_PARAMETER.findall(body)
+        inputs, outputs = (
+            tuple(one.decode() for kind, one in listed if kind == side) for side in (b"INPUT", b"OUTPUT")
+        )
+        yield Definition(name.decode(), inputs, outputs, {}, {})
+
+
+def _definitions(file: CppFile, vocabulary: Vocabulary) -> Iterator[Definition]:
+    code, data = file.source.code, file.source.data
+    classes = list(_CLASS.finditer(code))
+    for index, found in enumerate(classes):
+        start = found.start() if index else 0
+        end = classes[index + 1].start() if index + 1 < len(classes) else len(code)
+        declared = [_declared(file, match, vocabulary) for match in _PARAMETER.finditer(code, start, end)]
+        own = [one for one in declared if not one.holder]
+        products: dict[str, Place] = {}
+        dtypes: dict[tuple[str, bool], dict[str, Statement]] = {}
+        for config in _CONFIG.finditer(code, start, end):
+            config_id = data[config.start(1) : config.end(1)].decode()
+            product = next((name for name, one in vocabulary.products.items() if config_id in one.configs), None)
+            if product is None:
+                continue
+            line = file.line(config.start())
+            products[product] = Place(file.path, line, line)
+            latest = {(one.name, one.output): one.dtypes for one in own + _overrides(file, declared, config)}
+            for key, statement in latest.items():
+                if statement:
+                    dtypes.setdefault(key, {})[product] = statement
+        inputs, outputs = (
+            tuple(dict.fromkeys(one.name for one in own if one.output == side)) for side in (False, True)
+        )
+        yield Definition(found[1].decode(), inputs, outputs, products, dtypes)
+
+
+def _overrides(file: CppFile, declared: list[_Declared], config: re.Match[bytes]) -> list[_Declared]:
+    """What the configuration passed to one AddConfig declares for itself, directly or through functions."""
+    holder, code = config[2], file.source.code
+    if not holder or all(not one.holder for one in declared):
+        return []
+    here = file.function_at(config.start())
+    start = here.start if here else 0
+    builders = re.findall(
+        rb"\b%s\s*[=(]\s*(?:this\s*->\s*)?(\w+)|(\w+)\s*\(\s*&?%s\s*[,)]" % (holder, holder),
+        code[start : config.start()],
+    )
+    names = [holder, *(first or second for first, second in builders)]
+    spans = [(function.start, function.end) for name in names for function in file.functions_named(name.decode())]
+    built = [one for one in declared if one.holder and any(low < one.offset < high for low, high in spans)]
+    return built + [one for one in declared if one.holder in names and start < one.offset < config.start()]
+
+
+def _declared(file: CppFile, match: re.Match[bytes], vocabulary: Vocabulary) -> _Declared:
+    name = file.source.data[match.start(3) : match.end(3)].decode()
+    holder = b"" if match[1] in (None, b"this") else match[1]
+    listed = _DTYPES.search(file.source.code, match.start(4), match.end(4))
+    statement = None
+    if listed and (words := _list_words(file, listed[1], match.start())):
+        dtypes = [vocabulary.dtype(word) for word in words]
+        if all(word.startswith(vocabulary.dtype_prefixes) for word in words):
+            place = Place(file.path, file.line(match.start()), file.line(listed.end()))
+            statement = Statement(frozenset(dtype for dtype in dtypes if dtype), place)
+    return _Declared(holder, match[2] == b"Output", name, match.start(), statement)
+
+
+def _list_words(file: CppFile, argument: bytes, offset: int) -> list[str]:
+    """The last word of each entry in a list, which is written in place or named."""
+    name = argument.strip().strip(b"{}").strip()
+    if re.fullmatch(rb"\w+", name) and b"DT_" not in name:
+        if re.search(rb"\b%s\s*\.\s*(?:push_back|emplace_back|insert)" % name, file.source.code):
+            return []
+        pattern = re.compile(rb"\b%s\s*=?\s*\(?\{([^{}]*)\}" % name)
+        lists = pattern.findall(file.source.code, 0, offset) or [
+            found for header in file.with_headers() for found in pattern.findall(header.source.code)
+        ]
+        argument = lists[-1] if lists else b""
+    return [
+        entry.rpartition(b":")[2].strip().decode() for entry in argument.strip(b"{} \n\t").split(b",") if entry.strip()
+    ]

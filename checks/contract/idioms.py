@@ -1,0 +1,48 @@
+"""The profile's account of how code reaches and tests a parameter."""
+
+from __future__ import annotations
+
+import re
+
+from checks.profile import Profile
+
+
+class Idioms:
+    def __init__(self, profile: Profile) -> None:
+        section = profile.section("contract")
+        code = section["code"]
+        self.shape_entries = frozenset(code["shape-entries"])
+        self.tiling_entries = frozenset(code["tiling-entries"])
+        self.entry = re.compile(rf"{code['entry-macros']}\s*\(\s*(\w+)\s*\)([^;]*)".encode())
+        self.tiling_run: str = code["tiling-run"]
+        self.tiling_steps: list[str] = code["tiling-steps"]
+        self.tiling_fits: str = code["tiling-fits"]
+        self.tiling_registry: str = code["tiling-registry"]
+        self.registration = re.compile(rf"^\s*{code['tiling-registration']}\s*\([^,;]*,\s*(\w+)".encode(), re.M)
+        self.by_position = re.compile(code["by-position"])
+        self.shape_of = frozenset(code["shape-of"])
+        self.host_shape_of = frozenset(code["host-shape-of"])
+        self.rank_of = frozenset(code["rank-of"])
+        self.dtype_of = frozenset(code["dtype-of"])
+        self.scalar_tests = frozenset(code["scalar-tests"])
+        self.scalar_as_vector = frozenset(code["scalar-as-vector"])
+        self.membership = frozenset(code["membership"])
+        self.promotion = frozenset(code["promotion"])
+        self.unusual_input = frozenset(code["unusual-input"])
+        self.launch_scope: str = code["launch-scope"]
+        self.ignored_calls = re.compile(code["ignored-calls"])
+        self.checking_calls = re.compile(code["checking-calls"])
+
+        self.product_tests = {name: frozenset(products) for name, products in section["product-tests"].items()}
+        self.platform_queries: dict[str, str] = {}
+        self.enumerators: dict[str, int] = {}
+        for kind, platform in section["platform"].items():
+            self.platform_queries.update(dict.fromkeys(platform["queries"], kind))
+            for position, names in enumerate(platform["order"]):
+                self.enumerators.update(dict.fromkeys([names] if isinstance(names, str) else names, position))
+
+        words = [*self.rank_of, *self.dtype_of, *self.platform_queries, *self.product_tests, code["by-position"]]
+        # A function without any of these, that calls none which has, says nothing about the contract.
+        self.telling = re.compile(
+            "|".join([*words, r"_DIM\w*\(", "DT_", "_DTYPE", "[dD]im_?[nN]um", "[rR]ank"]).encode()
+        )

@@ -1,0 +1,132 @@
+"""Pairs each interface that an operator's docs describe with the code behind it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from checks.context import Context, Skip, fact
+from checks.contract.enforced import api_contract, api_function, operator_contract
+from checks.contract.model import Aspect, Contract, Limit
+from checks.contract.vocabulary import Vocabulary
+from checks.docs.documented import Document, document
+from checks.layout import Place
+
+CODE_LAYERS = ("api", "host", "graph")
+
+
+class Sides(NamedTuple):
+    """One parameter's limits by product, under the name that the doc uses."""
+
+    parameter: str
+    aspect: Aspect
+    documented: dict[str, Limit]
+    enforced: dict[str, Limit]
+
+
+class Pair:
+    def __init__(self, context: Context, operator: str, doc: Document, section: str, function: str) -> None:
+        """`function` is the API that the doc's `section` describes, or empty for the operator itself."""
+        self.doc = doc
+        self.section = section
+        self.function = function
+        self.vocabulary = context.profile.view(Vocabulary)
+        self._context = context
+        self._operator = operator
+
+    @property
+    def name(self) -> str:
+        return self.function.removesuffix(self.vocabulary.first_stage) or self._operator.rpartition("/")[2]
+
+    @cached_property
+    def products(self) -> tuple[str, ...]:
+        """Those that the doc supports; all, if it does not say."""
+        stated = self.doc.page.products
+        return tuple(
+            name for name in self.vocabulary.products if not stated or (name in stated and stated[name].supported)
+        )
+
+    @property
+    def documented(self) -> Contract:
+        return self.doc.contract(self.section)
+
+    @cached_property
+    def handwritten(self) -> bool:
+        return bool(self.function and api_function(self._context, self._operator, self.function))
+
+    @cached_property
+    def enforced(self) -> Contract | None:
+        if self.handwritten:
+            return api_contract(self._context, self._operator, self.function, self.products)
+        contract = operator_contract(self._context, self._operator, tuple(self.vocabulary.products))
+        # An API with no source is generated from the operator and named after it; any other is someone else's.
+        generated = contract and self.name.lower() == (self.vocabulary.api_prefix + contract.name).lower()
+        return contract if generated or not self.function else None
+
+    def sides(self, aspect: Aspect) -> Iterator[Sides]:
+        """Each parameter for which both sides state something, on the products that the doc supports."""
+        documented = {name: limits for (name, kind), limits in self.documented.limits.items() if kind == aspect}
+        documented = {
+            name: limits for name, limits in documented.items() if any(one.statements for one in limits.values())
+        }
+        if not documented or self.enforced is None:
+            return
+        enforced = {_fold(name): limits for (name, kind), limits in self.enforced.limits.items() if kind == aspect}
+        taken = {_fold(row.name) for row in self.doc.rows.get(self.section, ())}
+        for name, limits in documented.items():
+            bare = name
+            for suffix in self.vocabulary.name_suffixes:
+                if _fold(bare) not in enforced and _fold(bare.removesuffix(suffix)) not in taken:
+                    bare = bare.removesuffix(suffix)
+            if code := enforced.get(_fold(bare)):
+                yield Sides(
+                    name, aspect, *({p: side[p] for p in self.products if p in side} for side in (limits, code))
+                )
+
+
+def is_contract_doc(place: Place, prefix: str = "") -> bool:
+    """An operator's README, or a page of its docs folder."""
+    inside = place.path.removeprefix(f"{place.operator}/")
+    return bool(place.operator) and place.is_markdown and inside.startswith(("README", "docs/" + prefix))
+
+
+def bears_on_contract(place: Place) -> bool:
+    return is_contract_doc(place) or (bool(place.operator) and place.is_cpp and place.layer in CODE_LAYERS)
+
+
+@fact
+def documents(context: Context, operator: str) -> list[Document]:
+    found = []
+    for place in context.files(operator):
+        if is_contract_doc(place, context.profile.view(Vocabulary).api_prefix):
+            try:
+                found.append(document(context, place.path))
+            except Skip as skip:
+                context.skip(skip.path, skip.reason)
+    return found
+
+
+@fact
+def pairs(context: Context, operator: str) -> list[Pair]:
+    vocabulary = context.profile.view(Vocabulary)
+    found = []
+    for doc in documents(context, operator):
+        declared = [name for block in doc.page.code for name in vocabulary.api_word.findall(block.source)]
+        first_stages = list(dict.fromkeys(name for name in declared if name.endswith(vocabulary.first_stage)))
+        is_readme = "/docs/" not in doc.page.path.removeprefix(operator)
+        for section in doc.rows:
+            if section + vocabulary.first_stage in doc.rows:
+                continue  # the second stage takes no tensors
+            function = section + vocabulary.first_stage if section + vocabulary.first_stage in first_stages else section
+            if not section and not is_readme:
+                candidates = first_stages or list(dict.fromkeys(declared))
+                if len(candidates) != 1:
+                    continue
+                function = candidates[0]
+            found.append(Pair(context, operator, doc, section, function))
+    return found
+
+
+def _fold(name: str) -> str:
+    return name.replace("_", "").lower()

@@ -1,0 +1,157 @@
+"""Finds the function that a call means, among an operator's files and the headers that they include."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from checks.context import Context, Skip, fact
+from checks.contract.idioms import Idioms
+from checks.contract.statements import Block, body_of
+from checks.contract.symbols import Symbol
+from checks.contract.vocabulary import Vocabulary
+from checks.cpp.file import CppFile, cpp_file
+from checks.cpp.function import Function
+
+_CALLED = re.compile(rb"\b([A-Z]\w*[a-z]\w*|[a-z]+[A-Z_]\w*)\s*(?:<[\w\s:,]*>)?\(")
+_BASES = re.compile(rb"(?:class|struct)\s+(\w+)\s*(?:final\s*)?:\s*(?:public\s+)?(?:\w+::)*(\w+)")
+_SHORT_BODY = 160
+
+
+class Program:
+    """One layer of one operator: its API, or its host code."""
+
+    def __init__(self, context: Context, operator: str, layers: tuple[str, ...]) -> None:
+        self.context = context
+        self.idioms = context.profile.view(Idioms)
+        self.vocabulary = context.profile.view(Vocabulary)
+        self.paths = [place.path for place in context.files(operator) if place.layer in layers and place.is_cpp]
+        self._found: dict[tuple[str, str, str], list[Function]] = {}
+        self._bodies: dict[Function, Block] = {}
+        self.constants: dict[tuple[str, str], Symbol] = {}  # by the path of the file that uses them, and name
+        self._telling: dict[Function, bool] = {}
+
+    def files_with(self, word: str) -> Iterator[CppFile]:
+        needle = word.encode()
+        for path in self.paths:
+            if needle in (self.context.read(path) or b""):
+                yield cpp_file(self.context, path)
+
+    def body(self, function: Function) -> Block:
+        if function not in self._bodies:
+            self._bodies[function] = body_of(function, self.idioms)
+        return self._bodies[function]
+
+    def functions(self, name: str, file: CppFile, owner: str = "") -> list[Function]:
+        """The overloads that `name` means in `file`: methods of `owner` or its bases, else free functions."""
+        key = (name, file.path, owner)
+        if key not in self._found:
+            self._found[key] = self._method(name, file, owner) if owner else self._nearest(name, file, "")
+        return self._found[key]
+
+    def tells(self, function: Function, owner: str) -> bool:
+        """Whether following a function can reveal anything."""
+        if function not in self._telling:
+            self._telling[function] = False  # ends a recursion
+            code, owner = function.code, owner or function.owner
+            self._telling[function] = (
+                len(code) < _SHORT_BODY
+                or self.idioms.telling.search(code) is not None
+                or any(
+                    name in (self.idioms.tiling_run, self.idioms.tiling_registry)
+                    or any(
+                        self.tells(callee, owner)
+                        for callee in self._defined.get(name, ())
+                        if len(callee.code) >= _SHORT_BODY
+                    )
+                    or self.idioms.checking_calls.search(name)
+                    for name in {called.decode() for called in _CALLED.findall(code)}
+                )
+            )
+        return self._telling[function]
+
+    def is_class(self, name: str) -> bool:
+        return any(self.files_with(f"class {name}"))
+
+    def built_for(self, path: str, product: str) -> bool:
+        """Whether a file is compiled for a product, as far as its folder or suffix says."""
+        words = set(re.split(r"[/_.]", path))
+        folders = {folder for one in self.vocabulary.products.values() for folder in one.folders} & words
+        return not folders or not folders.isdisjoint(self.vocabulary.products[product].folders)
+
+    @cached_property
+    def tiling_classes(self) -> list[tuple[str, CppFile]]:
+        return [
+            (name.decode(), file)
+            for file in self.files_with("_TEMPLATE")
+            for name in self.idioms.registration.findall(file.source.code)
+        ]
+
+    @cached_property
+    def _defined(self) -> dict[str, list[Function]]:
+        defined: dict[str, list[Function]] = {}
+        for file in self.files_with("{"):
+            for function in _readable(file):
+                defined.setdefault(function.name, []).append(function)
+        return defined
+
+    def _method(self, name: str, file: CppFile, owner: str) -> list[Function]:
+        seen = set()
+        while owner and owner not in seen:
+            seen.add(owner)
+            if found := self._nearest(name, file, owner):
+                return found
+            owner = self._base(owner, file.path)
+        return []
+
+    def _base(self, owner: str, path: str) -> str:
+        return next(
+            (
+                bases[owner]
+                for file in self._around(cpp_file(self.context, path), owner)
+                if owner in (bases := _bases(self.context, file.path))
+            ),
+            "",
+        )
+
+    def _nearest(self, name: str, file: CppFile, owner: str) -> list[Function]:
+        def within(candidate: CppFile) -> list[Function]:
+            try:
+                return [function for function in candidate.functions_named(name) if function.owner == owner]
+            except Skip:
+                return []
+
+        if found := within(file):
+            return found
+        for header in file.with_headers():
+            if name.encode() in header.source.data:
+                if found := within(header):
+                    return found
+                source = header.path.rpartition(".")[0] + ".cpp"
+                if self.context.read(source) and (found := within(cpp_file(self.context, source))):
+                    return found
+        elsewhere = [found for other in self.files_with(name) if (found := within(other))]
+        return elsewhere[0] if len(elsewhere) == 1 else []
+
+    def _around(self, file: CppFile, word: str) -> Iterator[CppFile]:
+        yield from (header for header in file.with_headers() if word.encode() in header.source.data)
+        yield from self.files_with(word)
+
+
+def _readable(file: CppFile) -> list[Function]:
+    try:
+        return file.functions
+    except Skip as skip:
+        file.context.skip(skip.path, skip.reason)
+        return []
+
+
+@fact
+def _bases(context: Context, path: str) -> dict[str, str]:
+    return {name.decode(): base.decode() for name, base in _BASES.findall(cpp_file(context, path).source.code)}
+
+
+@fact
+def program(context: Context, operator: str, layers: tuple[str, ...]) -> Program:
+    return Program(context, operator, layers)
