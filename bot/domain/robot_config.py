@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, ConfigDict, NonNegativeInt
 
 from bot.domain.config import Layer, checked
 from bot.domain.forge_data import MergeMethod
-from bot.domain.setting_types import Login, Many, Section, Word
+from bot.domain.setting_types import AnyCase, Login, Many, Section, Word
 from bot.domain.yaml_file import read_yaml
 
 
@@ -29,7 +29,7 @@ class _RobotFile(Section):
 
     lgtm_need_nums: NonNegativeInt | None = None
     approve_need_nums: NonNegativeInt | None = None
-    default_merge_method: MergeMethod | None = None
+    default_merge_method: AnyCase[MergeMethod] | None = None
     require_labels: Many[_LabelRule] | None = None
     block_labels: Many[_LabelRule] | None = None
 

@@ -80,6 +80,7 @@ def _level(value: Any) -> Any:
 
 
 Many = Annotated[tuple[T, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+AnyCase = Annotated[T, BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)]
 Word = Annotated[str, AfterValidator(_word)]
 Login = Annotated[str, AfterValidator(clean_login)]
 RepoPath = Annotated[str, AfterValidator(clean_path)]

@@ -8,6 +8,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt, field_validator, model_
 
 from bot.domain.forge_data import MergeMethod
 from bot.domain.setting_types import (
+    AnyCase,
     LabelFamily,
     Login,
     Many,
@@ -43,7 +44,7 @@ class ModuleSettings(Section):
 class SigInfoOwners(Section):
     sig_info: RepoName
     # Whether a branch's committers approve there beside the other owners or in their place.
-    branch_committers: Literal["join", "replace"] = "join"
+    branch_committers: AnyCase[Literal["join", "replace"]] = "join"
 
 
 class LabelRule(Section):
@@ -58,7 +59,7 @@ class LabelRule(Section):
 
 class MergeSettings(Section):
     auto: bool = False
-    method: MergeMethod = "squash"
+    method: AnyCase[MergeMethod] = "squash"
     require_labels: Many[LabelRule] = ()
     block_labels: Many[LabelRule] = ()
     squash_above: PositiveInt = 1  # more commits than this bring the needs-squash label
@@ -144,7 +145,7 @@ class IssueSettings(Section):
 
 
 class Settings(Section):
-    language: Language = "en"
+    language: AnyCase[Language] = "en"
     maintainers: Many[Login] = ()
     approvals: ApprovalSettings = ApprovalSettings()
     modules: dict[str, ModuleSettings] = Field(default_factory=dict)

@@ -5,6 +5,7 @@ Every scalar stays text, so that the branch `9.10`, the login `007` and a bare `
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -87,7 +88,13 @@ def _syntax_error(name: str, text: str, error: yaml.MarkedYAMLError) -> ConfigEr
     mark = (error.context_mark if began_earlier else None) or error.problem_mark
     line = min(mark.line + 1, text.count("\n")) if mark else 1
     cause = f"not valid YAML: {error.problem}"
-    row = text.split("\n")[line - 1]
+    rows = text.split("\n")
+    # With no ': ' of its own, the line above is read as the start of one long value.
+    if line > 1 and re.search(r"^[\s-]*[\w-]+(：|:[\u00a0\u3000])", rows[line - 2]):
+        line -= 1
+    row = rows[line - 1]
+    if row.startswith("```"):
+        cause = "not valid YAML: remove the Markdown fence"
     if "alias" in (error.context or "") or ("cannot start any token" in (error.problem or "") and "@" in row):
         cause = "not valid YAML: put quotes around a value that starts with * or @"
     return _error(name, text, line, cause)

@@ -25,7 +25,13 @@ def audit(ownership: Ownership, files: Sequence[str]) -> list[OwnersFault]:
     used = {id(claim) for claim in winners.values()}
     faults = [_unused(claim, winners) for claim in ownership.claims if id(claim) not in used and not claim.shared]
     in_use = {claim.module: claim for claim in (*ownership.claims, ownership.fallback) if id(claim) in used}
-    return faults + [fault for claim in in_use.values() for fault in _too_few(claim)]
+    faults += [fault for claim in in_use.values() for fault in _too_few(claim)]
+    return sorted(faults, key=_file_order)
+
+
+def _file_order(fault: OwnersFault) -> tuple[str, int]:
+    file, _, line = fault.claim.source.rpartition(":")
+    return (file, int(line)) if line.isdigit() else (fault.claim.source, 0)
 
 
 def _unused(claim: Claim, winners: dict[str, Claim]) -> OwnersFault:

@@ -63,7 +63,7 @@ def test_the_cann_policy_loads_as_service_defaults():
         f"---\n{SAMPLE}---\n".encode(),
         SAMPLE.replace('"', "").encode(),
         SAMPLE.replace("[ada]", '"@ada"').replace("[math]", "./math/").encode(),
-        SAMPLE.replace("block-on: P0", "block_on: p0").replace("true", "yes").encode(),
+        SAMPLE.replace("block-on: P0", "block_on: p0").replace("true", "yes").replace("zh", "ZH").encode(),
         f"{SAMPLE}ci:\ncla:\n  signers:\n".encode(),
     ],
 )
@@ -100,6 +100,8 @@ def test_anchors_and_merge_keys_work():
         ("maintainers: [@ada]", 1, "put quotes around"),
         ("checks:\n  exclude:\n  - */a", 3, "put quotes around"),
         ("maintainers: [ada，bo]", 1, "a full-width comma"),
+        ("language:\u00a0zh\nmerge: {}", 1, "a no-break space"),
+        ("```yaml\nlanguage: zh\n```", 1, "remove the Markdown fence"),
         ("checks:\n\tblock-on: P0", 2, "a tab"),
         ("maintainers: [ada\nlanguage: en\nmerge: {}", 1, "not valid YAML"),
         ("language: en\nlanguage: zh", 2, "already set on line 1"),
