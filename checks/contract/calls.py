@@ -59,6 +59,8 @@ class Interpreter(Executor):
             return self._registered_tilings(frame)
         if self._definition and expr.args and (position := idioms.by_position.fullmatch(name)):
             return self._parameter(position[1] == "Output", position[2], expr.args[0], frame)
+        if self._definition and name in idioms.input_count:
+            return len(self._definition.inputs)
         if idioms.ignored_calls.search(name) and not name.startswith("Check"):
             return None
         if expr.receiver is None:

@@ -20,6 +20,7 @@ class Idioms:
         self.tiling_registry: str = code["tiling-registry"]
         self.registration = re.compile(rf"^\s*{code['tiling-registration']}\s*\([^,;]*,\s*(\w+)".encode(), re.M)
         self.by_position = re.compile(code["by-position"])
+        self.input_count = frozenset(code["input-count"])
         self.shape_of = frozenset(code["shape-of"])
         self.host_shape_of = frozenset(code["host-shape-of"])
         self.rank_of = frozenset(code["rank-of"])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from checks.context import Context, Skip, fact
 from checks.contract.enforced import api_contract, api_function, operator_contract
 from checks.contract.model import Aspect, Contract, Limit
-from checks.contract.vocabulary import Vocabulary
+from checks.contract.vocabulary import Vocabulary, fold
 from checks.docs.documented import Document, document
 from checks.layout import Place
 
@@ -72,14 +72,14 @@ class Pair:
         }
         if not documented or self.enforced is None:
             return
-        enforced = {_fold(name): limits for (name, kind), limits in self.enforced.limits.items() if kind == aspect}
-        taken = {_fold(row.name) for row in self.doc.rows.get(self.section, ())}
+        enforced = {fold(name): limits for (name, kind), limits in self.enforced.limits.items() if kind == aspect}
+        taken = {fold(row.name) for row in self.doc.rows.get(self.section, ())}
         for name, limits in documented.items():
             bare = name
             for suffix in self.vocabulary.name_suffixes:
-                if _fold(bare) not in enforced and _fold(bare.removesuffix(suffix)) not in taken:
+                if fold(bare) not in enforced and fold(bare.removesuffix(suffix)) not in taken:
                     bare = bare.removesuffix(suffix)
-            if code := enforced.get(_fold(bare)):
+            if code := enforced.get(fold(bare)):
                 yield Sides(
                     name, aspect, *({p: side[p] for p in self.products if p in side} for side in (limits, code))
                 )
@@ -126,7 +126,3 @@ def pairs(context: Context, operator: str) -> list[Pair]:
                 function = candidates[0]
             found.append(Pair(context, operator, doc, section, function))
     return found
-
-
-def _fold(name: str) -> str:
-    return name.replace("_", "").lower()

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from checks.contract.model import NOTHING, Aspect
-from checks.contract.vocabulary import Vocabulary
+from checks.contract.vocabulary import Vocabulary, fold
 from checks.docs.claims import Kind, Phrase
 from checks.docs.dtypes import dtype_clause
 from checks.docs.ranks import TOPIC, rank_clause
@@ -18,7 +18,8 @@ _CLAUSE_END = re.compile(
     r",(?![^\[\]()]*[\])])(?:(?<![A-Za-z\d维],)|(?!\s*[A-Za-z\d])|(?=\s*(?:but|which|while|and the)\b))"
 )
 _CONDITION = re.compile(
-    r"(?<![相应适])当(?!前)|如果|假如|若|(?<![同暂临])时(?![间序])|场景|模式|情况|否则|除了|除非|除.*外|格式下|例如|比如|[建推][议荐]|默认|通常"
+    r"(?<![相应适])当(?!前)|如果|假如|若|(?<![同暂临])时(?![间序])|场景|模式|情况|否则|除了|除非|除.*外"
+    r"|格式下|例如|比如|[建推][议荐]|默认|通常"
     r"|\b(?:if|when|unless|otherwise|mode|case|e\.g|example|default)\b",
     re.I | re.A,
 )
@@ -56,10 +57,10 @@ class Said(NamedTuple):
 class Prose:
     def __init__(self, names: Sequence[str], vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
-        self._names = {_fold(name): name for name in names}
+        self._names = {fold(name): name for name in names}
         for name in names:
             for suffix in vocabulary.name_suffixes:
-                self._names.setdefault(_fold(name.removesuffix(suffix)), name)
+                self._names.setdefault(fold(name.removesuffix(suffix)), name)
         self._exact = set(names)
 
     def parameters_in(self, text: str) -> tuple[tuple[str, ...], str]:
@@ -67,7 +68,7 @@ class Prose:
         found: list[str] = []
 
         def replace(word: re.Match[str]) -> str:
-            name = self._names.get(_fold(word[0]))
+            name = self._names.get(fold(word[0]))
             if name is None or (word[0] not in self._exact and len(word[0]) == 1):
                 return word[0]
             # "x的shape" is about x even where another parameter is called shape.
@@ -137,10 +138,6 @@ class Prose:
 
 def soften(phrase: Phrase) -> Phrase:
     return Phrase(_SOFTER.get(phrase.kind, phrase.kind), phrase.values, phrase.named)
-
-
-def _fold(name: str) -> str:
-    return name.replace("_", "").lower()
 
 
 def _direction(clause: str) -> str:

@@ -40,7 +40,13 @@ def grouped_hits(
             Text("", "") if everywhere else Text(f" on {labels}", f"在 {labels} 上"),
         )
         place = first.code.place
-        yield Hit(place.path, place.line, message(first, words), place.end_line, _notes(group, describe))
+        facets = frozenset(
+            f"{pair.name}|{one.parameter}|{one.direction == 'accepted'}|{product}|{value}"
+            for one in group
+            for product in one.products
+            for value in one.values
+        )
+        yield Hit(place.path, place.line, message(first, words), place.end_line, _notes(group, describe), facets=facets)
 
 
 def _notes(group: list[Mismatch], describe: Callable[[Iterable[Value]], str]) -> tuple[Note, ...]:

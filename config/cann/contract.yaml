@@ -139,6 +139,7 @@ code:
   tiling-registration: '\w*REGISTER_\w*TILING_TEMPLATE\w*'
   # A parameter by its position. The group says what the call gives: a tensor, unless it is named below.
   by-position: 'Get(?:Optional|Required|Dynamic)?(Input|Output)(Shape|Desc|Tensor|DataType)'
+  input-count: [GetComputeNodeInputNum, GetInputsNum]
   shape-of: [GetViewShape, GetShape, GetOriginShape]
   host-shape-of: [GetStorageShape]   # in an API, storage may have another rank than the caller's view
   rank-of: [GetDimNum]
