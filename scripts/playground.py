@@ -1,0 +1,105 @@
+"""A real Gitea and the bot on loopback, with the sample repository and an open pull request. Ctrl-C removes it all."""
+
+from __future__ import annotations
+
+import argparse
+import signal
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from bot.domain.messages import SUMMARY_MARKER
+from scripts.bot_process import BotProcess
+from scripts.demo import HEAD_BRANCH, SAMPLE, TITLE
+from scripts.gitea_server import GiteaMissing, GiteaServer
+from tests.support.gitea import PASSWORD, GiteaSite
+from tests.support.site import Pull, Repo, wait_for
+
+AUTHOR = "dev"
+PEOPLE = {
+    AUTHOR: "wrote the pull request",
+    "reviewer1": "may /lgtm both modules",
+    "reviewer2": "may /lgtm both modules",
+    "math-owner": "may /approve math",
+    "norm-owner": "may /approve norm",
+    "lead": "maintainer: may /approve anywhere",
+}
+
+
+class Playground(NamedTuple):
+    bot: BotProcess
+    repo: Repo
+    pull: Pull
+
+
+def _files(part: str) -> dict[str, bytes]:
+    folder = SAMPLE / part
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def open_sample_pull(site: GiteaSite, bot: BotProcess, name: str | None = None) -> Playground:
+    """Returns once the bot has reviewed it."""
+    repo = site.create_repo(_files("base"), members=list(PEOPLE), name=name)
+    repo.add_webhook(bot.webhook_url, bot.secret)
+    repo.push(HEAD_BRANCH, _files("change"), TITLE)
+    pull = repo.open_pull(AUTHOR, HEAD_BRANCH, TITLE, "Refuses inputs that the kernels cannot take.")
+    wait_for(lambda: any(one.body.startswith(SUMMARY_MARKER) for one in pull.comments()), "the summary comment")
+    bot.wait_idle()
+    return Playground(bot, repo, pull)
+
+
+@contextmanager
+def playground(language: str = "en", port: int | None = None) -> Iterator[Playground]:
+    config = f"language: {language}\nmerge: {{auto: true}}\n"
+    with (
+        tempfile.TemporaryDirectory(prefix="opbot-playground-", ignore_cleanup_errors=True) as folder,
+        GiteaServer(Path(folder, "gitea"), port) as server,
+    ):
+        site = GiteaSite(server)
+        with BotProcess(Path(folder, "bot"), "gitea", site.url, site.bot_token, config=config) as bot:
+            yield open_sample_pull(site, bot, "ops")
+
+
+def _directions(ground: Playground) -> str:
+    logins = "\n".join(f"  {login:<12}{role}" for login, role in PEOPLE.items())
+    return f"""
+Pull request  {ground.pull.url}
+Status page   {ground.bot.url}/  (any user name, password {ground.bot.admin_token})
+
+Logins, each with the password {PASSWORD}:
+{logins}
+
+Things to try:
+  - Comment /lgtm as reviewer1, then /approve as math-owner: the math row turns green.
+  - As {AUTHOR}, edit a file under math/ on the branch {HEAD_BRANCH}: the votes for math lapse, and no others.
+  - Comment /help. Once both rows are green, the bot merges.
+
+Ctrl-C stops it and removes everything."""
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--language", choices=("en", "zh"), default="en", help="of the bot's comments")
+    parser.add_argument("--port", type=int, help="Gitea's; by default a free one")
+    arguments = parser.parse_args()
+    for ending in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(ending, signal.default_int_handler)
+    print("Starting Gitea and opbot...", file=sys.stderr)
+    try:
+        with suppress(KeyboardInterrupt), playground(arguments.language, arguments.port) as ground:
+            print(_directions(ground), flush=True)
+            while ground.bot.running:
+                time.sleep(1)
+            raise RuntimeError(f"opbot stopped:\n{ground.bot.log()[-3000:]}")
+    except (GiteaMissing, RuntimeError) as error:
+        print(f"playground: {error}", file=sys.stderr)
+        return 2
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
