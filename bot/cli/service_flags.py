@@ -28,7 +28,13 @@ WorkersFlag = Annotated[
 ]
 CatchUpFlag = Annotated[
     int,
-    Option("--catch-up", envvar="OPBOT_CATCH_UP", min=0, help="Seconds between looks for missed events; 0 for none."),
+    Option(
+        "--catch-up",
+        envvar="OPBOT_CATCH_UP",
+        min=0,
+        max=3600,
+        help="Seconds between looks for missed events; 0 for none.",
+    ),
 ]
 ReviewSecondsFlag = Annotated[
     int, Option("--review-seconds", envvar="OPBOT_REVIEW_SECONDS", min=1, help="The time limit of one review.")

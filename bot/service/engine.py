@@ -12,7 +12,7 @@ import json
 import logging
 import threading
 import uuid
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
@@ -69,8 +69,8 @@ class Engine:
         self._threads = {lane: count for lane, count in threads.items() if count > 0}
         self._running: set[threading.Thread] = set()
 
-    def start(self, handle: Callable[[Task], None], schedules: Mapping[str, Task]) -> None:
-        """Begin to run jobs. `schedules` maps a cron line, seconds first, to the task that it adds."""
+    def start(self, handle: Callable[[Task], None], schedules: Sequence[tuple[str, Task]]) -> None:
+        """Begin to run jobs. A schedule is a cron line, seconds first, and the task that it adds."""
 
         @DBOS.workflow(name="job", max_recovery_attempts=_MAX_CRASHES)
         def job(fields: dict[str, Any]) -> None:
@@ -105,10 +105,13 @@ class Engine:
                     polling_interval_sec=_POLL_SECONDS.get(lane, 1.0),
                     on_conflict="always_update",
                 )
+            for stored in DBOS.list_schedules():
+                if all(stored["schedule_name"] != task.name for _, task in schedules):
+                    DBOS.delete_schedule(stored["schedule_name"])
             DBOS.apply_schedules(
                 [
                     {"schedule_name": task.name, "workflow_fn": tick, "schedule": cron, "context": asdict(task)}
-                    for cron, task in schedules.items()
+                    for cron, task in schedules
                 ]
             )
 
@@ -126,6 +129,10 @@ class Engine:
     def add_later(self, task: Task, seconds: float) -> None:
         if not _exists("DELAYED", [_job_id(task, task.lane)]):
             self._enqueue(task, _job_id(task, task.lane) + uuid.uuid4().hex, delay=seconds)
+
+    def is_busy(self, lane: Lane) -> bool:
+        unfinished = ["ENQUEUED", "PENDING"]
+        return bool(DBOS.list_workflows(status=unfinished, queue_name=lane, limit=1, load_input=False))
 
     def jobs(self) -> list[QueuedJob]:
         """All that have not ended, oldest first."""

@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+from dataclasses import replace
+
+from bot.domain.settings import SigInfoOwners
 from bot.domain.subject import Subject
+from bot.forge.protocol import NotFound
 from bot.reconcile.context import Context
 from bot.reconcile.pull import reconcile_pull
 from bot.reconcile.repo_policy import load_policy
+from bot.service.healing import healing
 from bot.service.tasks import Queue, Task, reconcile_task
 from bot.store.mirror import NoSuchRef
 
@@ -13,22 +19,49 @@ from bot.store.mirror import NoSuchRef
 def reconcile(context: Context, task: Task) -> None:
     subject = Subject.from_key(task.key)
     # A queue keeps a subject's jobs apart only within one lane.
-    with context.store.subject_lock(subject):
-        if subject.kind == "pull":
-            reconcile_pull(context, subject)
+    with context.store.subject_lock(subject), healing(context, subject.repo):
+        try:
+            if subject.kind == "pull":
+                reconcile_pull(context, subject)
+        except NotFound:
+            if not _is_gone(context, subject):
+                raise
+            if state := context.store.pull_state(subject):
+                context.store.save_pull(replace(state, state="closed", reconciled_at=context.now()))
+
+
+def _is_gone(context: Context, subject: Subject) -> bool:
+    try:
+        (context.forge.pull if subject.kind == "pull" else context.forge.issue)(subject)
+    except NotFound:
+        return True
+    return False
 
 
 def after_push(context: Context, queue: Queue, task: Task) -> None:
     """Wake the pull requests that were judged by another policy than the branch has now, and no others."""
     repo, branch = task.args["repo"], task.args["branch"]
-    pulls = [pull for pull in context.store.open_pulls(repo) if pull.target_branch == branch]
-    if not pulls:
+    if not context.mirrors.follows(repo, branch) and not _targeting(context, repo, branch):
         return
-    try:
+    with healing(context, repo), suppress(NoSuchRef):
         tip = context.mirrors.fetch_branch(repo, context.forge.remote(repo), branch)
-    except NoSuchRef:
-        return
-    version = load_policy(context, repo, branch, tip).version
-    for pull in pulls:
-        if pull.policy_version != version:
-            queue.add(reconcile_task(pull.subject, "background", task.delivery))
+        version = policy_version(context, repo, branch, tip)
+        for subject, judged_by in _targeting(context, repo, branch).items():
+            if version not in (None, judged_by):
+                queue.add(reconcile_task(subject, "background", task.delivery))
+
+
+def _targeting(context: Context, repo: str, branch: str) -> dict[Subject, str]:
+    return {
+        pull.subject: pull.policy_version for pull in context.store.open_pulls(repo) if pull.target_branch == branch
+    }
+
+
+def policy_version(context: Context, repo: str, branch: str, tip: str) -> str | None:
+    """None while another repository's owners cannot be read: that may pass, and must not wake everything twice."""
+    with healing(context, repo):
+        if not context.mirrors.has(repo, tip):
+            tip = context.mirrors.fetch_branch(repo, context.forge.remote(repo), branch)
+        policy = load_policy(context, repo, branch, tip)
+    borrows_owners = isinstance(policy.settings.owners, SigInfoOwners)
+    return None if policy.problems and borrows_owners and not policy.settings_broken else policy.version

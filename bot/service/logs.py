@@ -22,6 +22,10 @@ def log_fields(**fields: str) -> Iterator[None]:
         _fields.reset(token)
 
 
+def current_delivery() -> str:
+    return (_fields.get() or {}).get("delivery", "")
+
+
 def redact(text: str) -> str:
     """A second line of defence: no code of ours puts a secret in a message, but a library or a forge might."""
     for secret in sorted(_secrets, key=len, reverse=True):

@@ -10,14 +10,15 @@ import subprocess
 import sys
 from dataclasses import dataclass
 
-from checks.serial import dump_result
-
+from bot.domain.errors import OpbotError
 from bot.domain.reviewing import review_change
 from bot.domain.settings import Settings
+from checks.serial import dump_result
 from checks.source.git import SourceError
 
 _EXIT_SOURCE = 10
 _EXIT_MEMORY = 11
+_EXIT_REFUSED = 12
 _KEPT_VARIABLES = ("PATH", "HOME", "TMPDIR", "PYTHONPATH", "LD_LIBRARY_PATH")
 
 
@@ -31,14 +32,14 @@ class Limits:
     megabytes: int
 
 
-def review_in_subprocess(settings: Settings, git_dir: str, base: str, head: str, limits: Limits, cache: str) -> str:
+def review_in_subprocess(settings: Settings, git_dir: str, base: str, head: str, limits: Limits) -> str:
     """The result, serialised. Raises `SourceError` where another try may do better."""
     request = [settings.model_dump_json(), git_dir, base, head, limits.seconds, limits.megabytes]
     done = subprocess.run(
         [sys.executable, "-P", "-m", __name__],
         input=json.dumps(request).encode(),
         capture_output=True,
-        env={name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ} | {"XDG_CACHE_HOME": cache},
+        env={name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ},
         start_new_session=True,  # Ctrl-C is for the service, which lets the review finish
     )
     complaint = done.stderr.decode(errors="replace").strip()
@@ -48,6 +49,8 @@ def review_in_subprocess(settings: Settings, git_dir: str, base: str, head: str,
         raise ReviewFailed(f"it took more than {limits.seconds} seconds")
     if done.returncode == _EXIT_MEMORY or "failed to allocate" in complaint:
         raise ReviewFailed(f"it needed more than {limits.megabytes} MB of memory")
+    if done.returncode == _EXIT_REFUSED:
+        raise ReviewFailed(complaint)
     if done.returncode in (_EXIT_SOURCE, -signal.SIGTERM):
         raise SourceError(complaint or "the review was stopped")
     raise ReviewFailed(f"it crashed with status {done.returncode}") from RuntimeError(complaint)
@@ -61,9 +64,9 @@ def _main() -> int:
     os.nice(5)
     try:
         result = dump_result(review_change(Settings.model_validate_json(settings), git_dir, base, head))
-    except SourceError as error:
+    except (SourceError, OpbotError) as error:
         print(error, file=sys.stderr)
-        return _EXIT_SOURCE
+        return _EXIT_REFUSED if isinstance(error, OpbotError) or "no merge base" in str(error) else _EXIT_SOURCE
     except MemoryError:
         return _EXIT_MEMORY
     sys.stdout.buffer.write(result.encode())

@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import timedelta
 from functools import partial
 
 import sqlalchemy as sa
@@ -17,22 +18,26 @@ from bot.domain.errors import OpbotError
 from bot.forge.protocol import ForgeError, Refused
 from bot.service import handlers
 from bot.service.attempts import Attempts
+from bot.service.catch_up import CatchUp
 from bot.service.engine import Engine
 from bot.service.intake import Intake
 from bot.service.metrics import SharedGauges
 from bot.service.options import Options
+from bot.service.repos import ServedRepos
+from bot.service.review_process import Limits
 from bot.service.reviews import QueuedReviews
 from bot.service.tasks import Kind, Lane, Task
+from bot.service.upkeep import prune_all
 from bot.service.watchdog import Reaper, alive
 from bot.service.wiring import open_context
 from bot.store.failures import Failures
 from bot.store.notes import Notes
-from bot.store.review_cache import ReviewCache
 
 log = logging.getLogger(__name__)
 
 _DRAIN_SECONDS = 25
 _LOGIN_WAIT_SECONDS = 5
+_CATCH_UP = (Task("catch-up-lists", "", "upkeep"), Task("catch-up-refs", "", "upkeep"), Task("rotate", "", "upkeep"))
 
 
 class Service:
@@ -41,17 +46,25 @@ class Service:
         database = context.store.database
         self.options = options
         self.engine = Engine(database, _threads(options.workers))
-        reviews = QueuedReviews(options, context.forge, context.mirrors, ReviewCache(database), self.engine)
+        reviews = QueuedReviews(context, self.engine, Limits(options.review_seconds, options.review_megabytes))
         self.context = replace(context, reviews=reviews)
         self._logins = Notes(database, "login")
         self._login: str = self._logins.get(options.url) or ""
-        self.intake = Intake(options, self.context, self.engine, lambda: self._login)
+        repos = ServedRepos(options, context)
+        versions = partial(handlers.policy_version, context)
+        catch_up = CatchUp(context, repos, self.engine, versions, timedelta(seconds=options.catch_up))
+        self.intake = Intake(options, self.context, self.engine, repos, lambda: self._login)
         work: Mapping[Kind, Callable[[Task], None]] = {
             "reconcile": partial(handlers.reconcile, self.context),
             "push": partial(handlers.after_push, self.context, self.engine),
             "review": reviews.run,
+            "catch-up-refs": lambda _: catch_up.refs(),
+            "catch-up-lists": lambda _: catch_up.lists(),
+            "rotate": lambda _: catch_up.rotate(),
+            "revive": lambda _: self._attempts.revive(),
+            "prune": lambda _: prune_all(context, self.engine.prune),
         }
-        self._attempts = Attempts(work, self.engine, Failures(database), context.now)
+        self._attempts: Attempts = Attempts(work, self.engine, Failures(database), context.now)
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -60,7 +73,9 @@ class Service:
         stopping = threading.Event()
         self._learn_login(stopping)
         with alive(database, self.engine.worker):
-            self.engine.start(self._attempts.run, {})
+            self.engine.start(self._attempts.run, _schedules(self.options.catch_up))
+            for task in _CATCH_UP if self.options.catch_up else ():
+                self.engine.add_once(task)
             REGISTRY.register(SharedGauges(self.context.store, self.engine.jobs))
             reaper = Reaper(database, self.engine, self._attempts.abandon)
             threading.Thread(target=reaper.run, args=[stopping], name="reaper", daemon=True).start()
@@ -102,6 +117,15 @@ class Service:
             raise OpbotError(f"{self.options.url} refused the bot; check --url and OPBOT_TOKEN: {refusals[0]}")
 
 
+def _schedules(catch_up: int) -> list[tuple[str, Task]]:
+    often = f"*/{catch_up} * * * * *" if catch_up < 60 else f"0 */{catch_up // 60} * * * *"
+    return [
+        *((often, task) for task in _CATCH_UP if catch_up),
+        ("30 */5 * * * *", Task("revive", "", "upkeep")),
+        ("0 17 19 * * *", Task("prune", "", "upkeep")),  # UTC: the night in China
+    ]
+
+
 def _threads(workers: int) -> dict[Lane, int]:
     some = min(workers, 1)
     return {
@@ -110,5 +134,5 @@ def _threads(workers: int) -> dict[Lane, int]:
         "reviews": (workers + 1) // 2,
         "background": some,
         "advice": some,
-        "upkeep": 2 * some,
+        "upkeep": 4 * some,
     }

@@ -8,7 +8,9 @@ from typing import Literal, Protocol
 
 from bot.domain.subject import Subject
 
-Kind = Literal["reconcile", "push", "review", "advise", "catch-up", "sweep", "prune"]
+Kind = Literal[
+    "reconcile", "push", "review", "advise", "catch-up-refs", "catch-up-lists", "rotate", "revive", "sweep", "prune"
+]
 # Each lane is a queue with threads of its own, so work in one never waits for a thread of another.
 Lane = Literal["commands", "events", "background", "reviews", "advice", "upkeep"]
 
@@ -35,6 +37,9 @@ class Queue(Protocol):
 
     def add_later(self, task: Task, seconds: float) -> None:
         """The same after a delay, unless it is delayed already."""
+
+    def is_busy(self, lane: Lane) -> bool:
+        """Whether a task is waiting or running there."""
 
 
 def reconcile_task(subject: Subject, lane: Lane = "events", delivery: str = "") -> Task:

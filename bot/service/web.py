@@ -67,6 +67,7 @@ def build_app(service: Service, *, take_events: bool = True) -> Starlette:
     routes = [Route("/healthz", health), Route("/metrics", metrics)]
     if take_events:
         routes.append(Route("/webhook", signed(service.intake.webhook), methods=["POST"]))
+        routes.append(Route("/ci", signed(service.intake.ci_report), methods=["POST"]))
     return Starlette(routes=routes)
 
 

@@ -37,12 +37,6 @@ class NoSuchRef(SourceError):
     """The forge answered, and has no such branch or pull request."""
 
 
-class _BareGit(Git):
-    def environment(self) -> dict[str, str]:
-        # Without it, git would take a damaged mirror for a folder of whatever repository lies above.
-        return {**super().environment(), "GIT_DIR": self.directory}
-
-
 class Mirrors:
     """Safe to share between threads and processes. Readers need no lock."""
 
@@ -56,7 +50,7 @@ class Mirrors:
             with self._lock(repo):
                 if not _is_repository(path):
                     _create(path)
-        return _BareGit(path)
+        return _bare_git(path)
 
     def fetch_pull(
         self, repo: str, remote: Remote, number: str, head: str, branch: str, tip: str | None, fresh: bool = False
@@ -112,6 +106,15 @@ class Mirrors:
     def has(self, repo: str, *commits: str) -> bool:
         return self._is_whole(self.git(repo), *commits)
 
+    def follows(self, repo: str, branch: str) -> bool:
+        """Whether the branch was ever fetched."""
+        return _stamp(_bare_git(self._path(repo)), branch).exists()
+
+    def pinned(self, repo: str) -> set[str]:
+        """The numbers of the pull requests that have pinned commits."""
+        refs = self.git(repo).text("for-each-ref", "--format=%(refname:lstrip=3)", "refs/opbot/pulls/")
+        return {ref.partition("/")[0] for ref in refs.split()}
+
     def unpin(self, repo: str, number: str) -> None:
         git = self.git(repo)
         with self._lock(repo):
@@ -129,11 +132,13 @@ class Mirrors:
     def heal(self, repo: str) -> bool:
         """Check every object, and start the mirror again if it is damaged. Says whether it was."""
         git = self.git(repo)
+        if _is_sound(git):
+            return False
         with self._lock(repo):
-            check = git.call("fsck", "--no-dangling", "--no-progress", ok=range(256), timeout=_FETCH_TIMEOUT)
-            if check.returncode != 0:
-                _create(self._path(repo))
-            return check.returncode != 0
+            if _is_sound(git):  # a fetch or a repack was under way
+                return False
+            _create(self._path(repo))
+            return True
 
     def _path(self, repo: str) -> Path:
         return self._root / f"{quote(repo, safe='')}.git"
@@ -182,6 +187,16 @@ class Mirrors:
         return git.text("rev-parse", "--verify", _branch_ref(branch))
 
 
+def _bare_git(path: Path) -> Git:
+    # Without GIT_DIR, git would take a damaged mirror for a folder of whatever repository lies above.
+    return Git(path, {"GIT_DIR": str(path)})
+
+
+def _is_sound(git: Git) -> bool:
+    # A check that is killed says nothing of the mirror, so only an exit of git's own counts.
+    return git.call("fsck", "--no-dangling", "--no-progress", ok=range(256), timeout=_FETCH_TIMEOUT).returncode == 0
+
+
 def _is_repository(path: Path) -> bool:
     return all((path / part).exists() for part in ("HEAD", "objects", "refs", "fetched"))
 
@@ -189,7 +204,7 @@ def _is_repository(path: Path) -> bool:
 def _create(path: Path) -> None:
     shutil.rmtree(path, ignore_errors=True)
     path.mkdir(parents=True)
-    _BareGit(path).run("init", "--quiet", "--bare", "--template=")
+    _bare_git(path).run("init", "--quiet", "--bare", "--template=")
     (path / "fetched").mkdir()
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import datetime
 
 from bot.store.database import Database
@@ -11,6 +11,7 @@ from bot.store.tables import reviews
 
 @dataclass(frozen=True, slots=True)
 class StoredReview:
+    head: str
     at: datetime
     result: str = ""  # as `checks.serial` writes it
     failure: str = ""
@@ -22,8 +23,7 @@ class ReviewCache:
 
     def get(self, key: str) -> StoredReview | None:
         rows = self._database.rows(reviews.select().filter_by(key=key))
-        return StoredReview(rows[0].at, rows[0].result, rows[0].failure) if rows else None
+        return StoredReview(rows[0].head, rows[0].at, rows[0].result, rows[0].failure) if rows else None
 
     def put(self, key: str, review: StoredReview) -> None:
-        row = {"key": key, "at": review.at, "result": review.result, "failure": review.failure}
-        self._database.write(self._database.keep_last(reviews, **row))
+        self._database.write(self._database.keep_last(reviews, key=key, **asdict(review)))

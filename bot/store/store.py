@@ -89,10 +89,6 @@ class Store:
             self._keep_first(repos, repo=repo, served_since=at)
         return since or self.database.value(query)
 
-    def repositories(self) -> list[str]:
-        """Those that opbot has served."""
-        return sorted(row.repo for row in self.database.rows(repos.select()))
-
     def save_pull(self, state: PullState) -> None:
         key = state.subject.key
         asked = {login.casefold() for login in state.waiting_on} if state.state == "open" else set()
@@ -117,8 +113,12 @@ class Store:
         return self._pulls(state="open") if repo is None else self._pulls(state="open", repo=repo)
 
     def pulls_at(self, repo: str, head: str) -> list[Subject]:
-        """The open pull requests that have this head."""
-        return [state.subject for state in self._pulls(state="open", repo=repo, head=head)]
+        """The open pull requests that have this head, or were seen with it and may not be reconciled yet."""
+        reconciled = [state.subject for state in self._pulls(state="open", repo=repo, head=head)]
+        ended = sa.exists().where(pulls.c.subject == sightings.c.subject, pulls.c.state != "open")
+        query = sa.select(sightings.c.subject).filter_by(head=head).where(~ended).distinct()
+        seen = [Subject.from_key(row.subject) for row in self.database.rows(query)]
+        return [*reconciled, *(subject for subject in seen if subject.repo == repo and subject not in reconciled)]
 
     def review_load(self) -> Counter[str]:
         """How many open pull requests wait on each login, casefolded."""

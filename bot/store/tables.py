@@ -65,6 +65,7 @@ sightings = sa.Table(
     _key("head"),
     _key("target_branch"),
     _key("target_tip"),  # empty where it is not known
+    sa.Index("ix_sightings_head", "head"),
 )
 
 memos = sa.Table(
@@ -109,7 +110,13 @@ audit_log = sa.Table(
 alarms = sa.Table("alarms", metadata, _key("repo"), _key("branch"), _value("at", Moment), _value("reason"))
 
 reviews = sa.Table(
-    "reviews", metadata, _key("key"), _value("at", Moment, index=True), _value("result", Json), _value("failure")
+    "reviews",
+    metadata,
+    _key("key"),
+    _value("head"),
+    _value("at", Moment, index=True),
+    _value("result", Json),
+    _value("failure"),
 )
 
 failures = sa.Table(

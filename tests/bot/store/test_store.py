@@ -57,7 +57,6 @@ def test_text_that_postgres_refuses_is_kept(store):
 def test_the_first_day_of_service_stands(store):
     assert store.served_since("acme/since", NOON) == NOON
     assert store.served_since("acme/since", LATER) == NOON
-    assert "acme/since" in store.repositories()
 
 
 def test_only_open_pulls_load_a_reviewer(store):
@@ -68,6 +67,13 @@ def test_only_open_pulls_load_a_reviewer(store):
     assert store.review_load() == {"wren": 2, "kit": 1}
     assert [state.subject.number for state in store.open_pulls("acme/load")] == ["9", "10"]
     assert [subject.number for subject in store.pulls_at("acme/load", "a" * 40)] == ["9", "10"]
+
+
+def test_a_head_leads_to_its_pull_request_before_the_first_reconcile(store):
+    for repo, number in (("acme/heads", "1"), ("acme/heads", "2"), ("acme/fork", "3")):
+        store.add_sighting(Subject(repo, "pull", number), Sighting(NOON, "fresh", "main"))
+    store.save_pull(pull_state("acme/heads", "2", state="closed"))
+    assert store.pulls_at("acme/heads", "fresh") == [Subject("acme/heads", "pull", "1")]
 
 
 def test_a_late_report_does_not_undo_a_newer_one(store):

@@ -28,6 +28,7 @@ def _time(*names: str) -> dict[str, Any]:
 def upgrade() -> None:
     _create("repos", _text("repo"), _time("served_since"))
     _create("sightings", _text("subject") | _time("at") | _text("head", "target_branch", "target_tip"), {})
+    op.create_index("ix_sightings_head", "sightings", ["head"])
     _create("memos", _text("subject", "kind", "key"), _text("value") | _time("at"))
     _create(
         "pulls",
@@ -39,7 +40,7 @@ def upgrade() -> None:
     _create("ci_jobs", _text("repo", "commit", "pipeline", "name"), _time("at") | _text("details"))
     _create("audit_log", _text("subject", "key"), _time("at") | _text("action", "actor", "reason"), indexed=("at",))
     _create("alarms", _text("repo", "branch"), _time("at") | _text("reason"))
-    _create("reviews", _text("key"), _time("at") | _text("result", "failure"), indexed=("at",))
+    _create("reviews", _text("key"), _time("at") | _text("head", "result", "failure"), indexed=("at",))
     _create(
         "failures",
         _text("job"),
