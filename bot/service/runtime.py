@@ -14,9 +14,11 @@ from functools import partial
 import sqlalchemy as sa
 from prometheus_client import REGISTRY
 
+from bot.advisor.endpoint import Endpoint
 from bot.domain.errors import OpbotError
 from bot.forge.protocol import ForgeError, Refused
 from bot.service import handlers
+from bot.service.advice import QueuedAdvice
 from bot.service.attempts import Attempts
 from bot.service.catch_up import CatchUp
 from bot.service.engine import Engine
@@ -46,7 +48,9 @@ class Service:
         database = context.store.database
         self.options = options
         self.engine = Engine(database, _threads(options.workers))
-        reviews = QueuedReviews(context, self.engine, Limits(options.review_seconds, options.review_megabytes))
+        endpoint = Endpoint.from_environment(options.secrets.model)
+        advice = QueuedAdvice(context, self.engine, endpoint) if endpoint else None
+        reviews = QueuedReviews(context, self.engine, Limits(options.review_seconds, options.review_megabytes), advice)
         self.context = replace(context, reviews=reviews)
         self._logins = Notes(database, "login")
         self._login: str = self._logins.get(options.url) or ""
@@ -58,6 +62,7 @@ class Service:
             "reconcile": partial(handlers.reconcile, self.context),
             "push": partial(handlers.after_push, self.context, self.engine),
             "review": reviews.run,
+            "advise": advice.run if advice else lambda _: None,
             "catch-up-refs": lambda _: catch_up.refs(),
             "catch-up-lists": lambda _: catch_up.lists(),
             "rotate": lambda _: catch_up.rotate(),
