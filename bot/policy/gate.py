@@ -1,0 +1,163 @@
+"""The merge gate: small conditions that each give a reason. All are asked, so the answer is whole."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from bot.domain.forge_data import InlineComment, PullRequest
+from bot.domain.modules import find_login, same_login
+from bot.domain.settings import LabelRule
+from bot.domain.verdict import Approvals, Blocker, BlockerCode, ClaVerdict, Dismissal, Verdict
+from bot.policy.ci import CiResult, judge_ci
+from bot.policy.cla import judge_cla
+from bot.policy.labels import managed_labels
+from bot.policy.snapshot import PullSnapshot
+from bot.policy.standing import changes_requested_by, dismissals, holders
+from bot.policy.votes import count_votes, keeper_consents
+from checks.findings import reaches
+
+_WORK_IN_PROGRESS = re.compile(r"\s*(\[WIP\]|【WIP】|\(WIP\)|WIP\s*[:：]|\[Draft\]|Draft\s*:)", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    verdict: Verdict
+    ci: CiResult | None
+    labels: dict[str, bool]  # each label that opbot manages, and whether it should be on
+
+    @property
+    def only_votes_missing(self) -> bool:
+        codes = {blocker.code for blocker in self.verdict.blockers}
+        return bool(codes) and codes <= {"lgtm", "approve"}
+
+
+def judge(snapshot: PullSnapshot) -> Judgement:
+    settings = snapshot.settings
+    approvals = count_votes(snapshot) if settings.approvals_on and snapshot.modules else None
+    cla = judge_cla(snapshot) if settings.cla_on else None
+    ci = judge_ci(snapshot)
+    verdict = Verdict(approvals, cla, ci.verdict if ci else None, dismissals(snapshot))
+    labels = managed_labels(snapshot, verdict, ci)
+    blockers = [*_listed("problem", snapshot.problems), *_cla(cla), *(ci.blockers if ci else ())]
+    if snapshot.governs:
+        blockers += [
+            *_content(snapshot),
+            *_review(snapshot, verdict.dismissals),
+            *_people(snapshot),
+            *_votes(snapshot, approvals),
+            *_labels(snapshot, labels),
+            *_merging(snapshot),
+        ]
+    return Judgement(replace(verdict, blockers=tuple(blockers)), ci, labels)
+
+
+def is_draft(pull: PullRequest) -> bool:
+    return pull.draft or _WORK_IN_PROGRESS.match(pull.title) is not None
+
+
+def circumstances(snapshot: PullSnapshot) -> str:
+    """A digest of all that might make a forge change its mind about a merge."""
+    pull = snapshot.pull
+    facts = (
+        (pull.head, pull.target_branch, snapshot.target_tip, pull.title, sorted(pull.labels), snapshot.policy_version),
+        [statement.key for statement in snapshot.said],
+        [(review.id, review.state) for review in snapshot.reviews],
+        sorted((job.name, job.state) for job in snapshot.jobs),
+    )
+    return hashlib.sha256(repr(facts).encode()).hexdigest()
+
+
+def _listed(code: BlockerCode, details: tuple[str, ...]) -> Iterator[Blocker]:
+    if details:
+        yield Blocker(code, details)
+
+
+def _cla(cla: ClaVerdict | None) -> Iterator[Blocker]:
+    if cla and cla.state != "signed":
+        yield Blocker("cla", cla.unsigned) if cla.state == "unsigned" else Blocker("cla-unknown")
+
+
+def _content(snapshot: PullSnapshot) -> Iterator[Blocker]:
+    if content := snapshot.content:
+        yield from _listed("conflict", tuple(sorted(content.conflicts)))
+        if len(content.merge_bases) > 1:
+            yield Blocker("merge-bases")
+    if is_draft(snapshot.pull):
+        yield Blocker("draft")
+
+
+def _review(snapshot: PullSnapshot, dismissed: tuple[Dismissal, ...]) -> Iterator[Blocker]:
+    threshold, review = snapshot.settings.checks.block_on, snapshot.review
+    if threshold is None or review.state == "off":
+        return
+    lifted = {dismissal.finding for dismissal in dismissed if dismissal.by_owner}
+    blocking = (finding.id for finding in review.result.findings if reaches(finding.severity, threshold))
+    yield from _listed("findings", tuple(finding for finding in blocking if finding not in lifted))
+    if "review" in lifted:
+        return
+    if review.state == "pending":
+        yield Blocker("review-pending")
+    elif review.state == "failed" or review.cut_short:
+        yield Blocker("review-incomplete")
+
+
+def _people(snapshot: PullSnapshot) -> Iterator[Blocker]:
+    threads: dict[str, InlineComment] = {}
+    for comment in snapshot.inline or ():
+        threads.setdefault(comment.thread, comment)
+    unresolved = (
+        f"{first.path}:{first.line}" if first.line else first.path
+        for first in threads.values()
+        if first.resolved is False and not same_login(first.author, snapshot.own_login)
+    )
+    yield from _listed("discussions", tuple(unresolved))
+    yield from _listed("changes-requested", changes_requested_by(snapshot))
+    yield from _listed("hold", holders(snapshot))
+
+
+def _votes(snapshot: PullSnapshot, approvals: Approvals | None) -> Iterator[Blocker]:
+    if approvals is None or snapshot.ownership is None:
+        if not snapshot.problems:
+            yield Blocker("no-owners")
+        return
+    tallies = approvals.tallies
+    yield from _listed("lgtm", tuple(tally.module.name for tally in tallies if not tally.has_lgtm))
+    yield from _listed("approve", tuple(tally.module.name for tally in tallies if not tally.has_approve))
+    short = (
+        tally.module.name
+        for tally in tallies
+        if len(tally.lgtm) + len(tally.ask_lgtm) < tally.module.lgtm_required
+        or len(tally.approve) + len(tally.ask_approve) < tally.module.approve_required
+    )
+    yield from _listed("too-few-owners", tuple(short))
+    if snapshot.ownership.keepers and not keeper_consents(snapshot):
+        yield Blocker("keeper", snapshot.ownership.keepers)
+
+
+def _labels(snapshot: PullSnapshot, managed: dict[str, bool]) -> Iterator[Blocker]:
+    def is_on(rule: LabelRule) -> bool:
+        if rule.label in managed:
+            return managed[rule.label]
+        if rule.label not in snapshot.pull.labels or not rule.operators:
+            return rule.label in snapshot.pull.labels
+        added = [entry for entry in snapshot.history if entry.kind == "labeled" and entry.label == rule.label]
+        # Where the history is silent, a blocking label blocks and a required one is not believed.
+        return find_login(added[-1].actor, rule.operators) is not None if added else rule in merge.block_labels
+
+    merge, names = snapshot.settings.merge, snapshot.settings.labels
+    # These have a condition of their own, which says more than the label's name would.
+    explained = {names.lgtm, names.approved, names.cla_yes, names.ci_passed, names.keeper} & managed.keys()
+    missing = (rule.label for rule in merge.require_labels if rule.label not in explained and not is_on(rule))
+    yield from _listed("label-missing", tuple(missing))
+    yield from _listed("label-blocking", tuple(rule.label for rule in merge.block_labels if is_on(rule)))
+
+
+def _merging(snapshot: PullSnapshot) -> Iterator[Blocker]:
+    if snapshot.alarm:
+        yield Blocker("alarm", (snapshot.alarm,))
+    refusal = snapshot.memo("merge", "refused")
+    if refusal and refusal["circumstances"] == circumstances(snapshot):
+        yield Blocker("merge-refused", (refusal["words"],))

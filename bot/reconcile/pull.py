@@ -1,0 +1,132 @@
+"""Brings one pull request to the state that policy says it should have. Running it twice writes nothing."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import replace
+
+from bot.domain.forge_data import PullRequest
+from bot.domain.messages import Links
+from bot.domain.records import Memo, PullState
+from bot.domain.subject import Subject
+from bot.forge.protocol import Forge, Unavailable
+from bot.policy.gate import Judgement, judge
+from bot.policy.notifications import wanted_reviewers
+from bot.policy.orders import orders
+from bot.policy.snapshot import PullSnapshot
+from bot.reconcile.apply import apply
+from bot.reconcile.context import Context
+from bot.reconcile.merge import alarm_notices, close_issues, may_merge, merge, verify_merge
+from bot.reconcile.pull_orders import carry_out
+from bot.reconcile.pull_plan import Site, plan
+from bot.reconcile.pull_snapshot import read_pull, take_snapshot
+from bot.render.notices import describe_blocker
+from bot.store.mirror import NoSuchRef
+
+# Closing, reopening and merging each call for one more look.
+_MOST_PASSES = 4
+
+
+def reconcile_pull(context: Context, subject: Subject) -> None:
+    for _ in range(_MOST_PASSES):
+        if _settle(context, subject):
+            return
+    raise Unavailable(f"{subject.key} kept changing while it was being worked on")
+
+
+def _settle(context: Context, subject: Subject) -> bool:
+    """One pass. Says whether nothing is left to do."""
+    pull, comments = read_pull(context, subject)
+    verify_merge(context, pull)
+    try:
+        snapshot = take_snapshot(context, pull, comments)
+    except NoSuchRef:
+        if pull.state == "open":
+            raise
+        context.store.save_pull(_bare_state(context, pull))
+        return True
+    given = orders(snapshot)
+    given.answers += alarm_notices(snapshot)
+    snapshot = carry_out(context, snapshot, given)
+    if pull.state == "merged":
+        # The table stays as it was at the merge.
+        merged_at = snapshot.sightings[-1].at if snapshot.sightings else pull.created_at
+        snapshot = replace(snapshot, ballots=tuple(ballot for ballot in snapshot.ballots if ballot.at <= merged_at))
+    judgement = judge(snapshot)
+    _audit_votes(context, snapshot, judgement)
+    written = apply(context, subject, plan(snapshot, judgement, given, _site(context.forge, pull)))
+    merging = may_merge(snapshot, judgement) and not given.state
+    if context.dry_run:
+        planned = (*written, f"merge {pull.head[:12]}") if merging else written
+        context.store.save_pull(replace(_state(context, snapshot, judgement), planned=planned))
+        return True
+    close_issues(context, snapshot)
+    context.store.save_pull(_state(context, snapshot, judgement))
+    if merging:
+        merge(context, pull)
+    return not merging and not given.state
+
+
+def _site(forge: Forge, pull: PullRequest) -> Site:
+    repo = pull.subject.repo
+    links = Links(
+        line=lambda path, first, last: forge.line_url(repo, pull.head, path, first, last),
+        user=forge.user_url,
+        commit=lambda commit: forge.commit_url(repo, commit),
+    )
+    return Site(forge.capabilities, links, lambda old, new: forge.compare_url(repo, old, new))
+
+
+def _audit_votes(context: Context, snapshot: PullSnapshot, judgement: Judgement) -> None:
+    """Logs each vote when it begins or ceases to count."""
+    subject, approvals = snapshot.pull.subject, judgement.verdict.approvals
+    if approvals is None or snapshot.pull.state != "open":
+        return
+    counted: dict[str, list[str]] = {}
+    for tally in approvals.tallies:
+        for kind, voters in (("lgtm", tally.lgtm), ("approve", tally.approve)):
+            for voter in voters:
+                counted.setdefault(f"{kind} {voter}", []).append(tally.module.name)
+    standing = {vote: f"counts for {', '.join(modules)}" for vote, modules in counted.items()}
+    for discount in approvals.discounts:
+        vote = f"{discount.kind} {discount.voter}"
+        why = f"{discount.reason} ({', '.join(discount.modules)})" if discount.modules else discount.reason
+        standing[vote] = f"{standing.get(vote, 'does not count')}; {why}"
+    before = snapshot.memo("votes", "logged") or {}
+    if standing == before:
+        return
+    for vote in sorted(standing.keys() | before.keys()):
+        if standing.get(vote) != before.get(vote):
+            kind, voter = vote.split(" ", 1)
+            reason = f"{standing.get(vote, 'withdrawn')} at {snapshot.pull.head[:12]}"
+            context.store.audit(subject, f"{vote} {context.now().isoformat()}", kind, voter, reason)
+    context.store.replace(subject, Memo("votes", "logged", standing))
+
+
+def _bare_state(context: Context, pull: PullRequest) -> PullState:
+    return PullState(
+        pull.subject,
+        pull.state,
+        pull.title,
+        pull.author,
+        pull.url,
+        pull.head,
+        pull.target_branch,
+        pull.updated_at,
+        context.now(),
+        labels=pull.labels,
+    )
+
+
+def _state(context: Context, snapshot: PullSnapshot, judgement: Judgement) -> PullState:
+    verdict, findings = judgement.verdict, snapshot.review.result.findings
+    dismissed = {dismissal.finding for dismissal in verdict.dismissals}
+    return replace(
+        _bare_state(context, snapshot.pull),
+        policy_version=snapshot.policy_version,
+        reasons=tuple(map(describe_blocker, verdict.blockers)) if snapshot.pull.state == "open" else (),
+        waiting_on=wanted_reviewers(snapshot, judgement),
+        only_votes_missing=judgement.only_votes_missing,
+        findings=Counter(finding.rule for finding in findings),
+        dismissals=Counter(finding.rule for finding in findings if finding.id in dismissed),
+    )
