@@ -5,12 +5,21 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from bot.domain.messages import Notice
+from bot.domain.records import Memo
 from bot.domain.verdict import Approvals, Discount
 from bot.policy.gate import Judgement, is_draft
 from bot.policy.reviewers import covering_set
 from bot.policy.snapshot import PullSnapshot
 
 CompareUrl = Callable[[str, str], str]
+
+WAITED = Memo("waited", "for-more")
+
+
+def owners_wait_for_more(judgement: Judgement) -> bool:
+    """Whether the owners who are asked now would find more than votes missing."""
+    codes = {blocker.code for blocker in judgement.verdict.blockers}
+    return "draft" not in codes and bool(codes - {"lgtm", "approve", "review-pending"})
 
 
 def is_too_wide(snapshot: PullSnapshot) -> bool:
@@ -56,8 +65,7 @@ def notifications(snapshot: PullSnapshot, judgement: Judgement, compare_url: Com
         return
     yield from _discounted_votes(snapshot, approvals, compare_url)
     # Where nothing but votes was ever missing, the request for a review has said it all.
-    waited_for_more = judgement.ci is not None or snapshot.memo("waited", "for-more") is not None
-    if judgement.only_votes_missing and waited_for_more:
+    if judgement.only_votes_missing and (judgement.ci is not None or WAITED in snapshot.memos):
         modules = {name for blocker in judgement.verdict.blockers for name in blocker.details}
         yield Notice("votes-wanted", "votes-wanted", wanted_reviewers(snapshot, judgement), tuple(sorted(modules)))
 
@@ -91,10 +99,13 @@ def _discounted_votes(snapshot: PullSnapshot, approvals: Approvals, compare_url:
             yield Notice(f"lapsed:{last.vote}", "vote-lapsed", (last.voter,), tuple(modules), values)
         elif last.reason not in ("author", "outsider", "not-approver"):
             yield _not_counted(f"lapsed:{last.vote}", last, head)
-        elif ballots[last.vote].at >= snapshot.served_since and not ballots[last.vote].edited:
-            # Anyone may press a forge's Approve button in good faith; only a command is answered.
-            if not last.vote.startswith("review-"):
-                yield _not_counted(f"refused:{last.vote}", last, head)
+        elif _is_new_command(snapshot, last.vote):
+            yield _not_counted(f"refused:{last.vote}", last, head)
+
+
+def _is_new_command(snapshot: PullSnapshot, vote: str) -> bool:
+    """Anyone may press a forge's Approve button in good faith, so only a command is answered."""
+    return any(said.comment == vote and not said.edited and said.at >= snapshot.served_since for said in snapshot.said)
 
 
 def _not_counted(key: str, discount: Discount, head: str) -> Notice:

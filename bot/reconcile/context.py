@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Reviews(Protocol):
-    def outcome(self, subject: Subject, base: str, head: str, settings: Settings) -> ReviewOutcome:
+    def outcome(self, subject: Subject, tip: str, head: str, settings: Settings) -> ReviewOutcome:
         """The stored review. If there is none, start it, answer "pending", and wake `subject` when it ends."""
 
 

@@ -51,11 +51,14 @@ def _record(store: Store, subject: Subject, event: Event, own_login: str) -> Non
 
 
 def _wakes_pull(store: Store, subject: Subject, event: Event, own_login: str) -> bool:
+    is_own = same_login(event.actor, own_login)
+    if is_own and event.kind != "pull":
+        return event.kind == "label" and not is_own_label_event(store, subject, event.labels)
     state = store.pull_state(subject)
     if state is None or event.head not in (None, state.head):
         return True
-    if same_login(event.actor, own_login):
-        return event.kind == "label" and not is_own_label_event(store, subject, event.labels)
+    if is_own:
+        return False
     if event.comment and event.comment_action == "created":
         return may_hold_command(event.comment.body)
     return True

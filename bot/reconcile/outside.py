@@ -32,7 +32,7 @@ def has_signed(url: str, email: str) -> bool:
 def call_pipeline(url: str, secret: str, request: Mapping[str, str]) -> None:
     body = json.dumps(request, sort_keys=True).encode()
     signature = hmac.new(secret.encode(), body, hashlib.sha256).hexdigest()
-    headers = {"Content-Type": "application/json", "X-Opbot-Signature-256": f"sha256={signature}"}
+    headers = {"Content-Type": "application/json", "X-Opbot-Signature": f"sha256={signature}"}
     _call("the pipeline", "POST", url, body=body, headers=headers)
 
 

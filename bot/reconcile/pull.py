@@ -50,7 +50,7 @@ def _settle(context: Context, subject: Subject) -> bool:
     snapshot = carry_out(context, snapshot, given)
     if pull.state == "merged":
         # The table stays as it was at the merge.
-        merged_at = snapshot.sightings[-1].at if snapshot.sightings else pull.created_at
+        merged_at = max((seen.at for seen in snapshot.sightings if seen.target_tip), default=pull.created_at)
         snapshot = replace(snapshot, ballots=tuple(ballot for ballot in snapshot.ballots if ballot.at <= merged_at))
     judgement = judge(snapshot)
     _audit_votes(context, snapshot, judgement)

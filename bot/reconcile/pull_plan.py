@@ -21,7 +21,7 @@ from bot.domain.records import Memo
 from bot.forge.protocol import Capabilities
 from bot.policy.gate import Judgement
 from bot.policy.markers import mark, marked, same_text
-from bot.policy.notifications import CompareUrl, notifications, reviewers_to_request
+from bot.policy.notifications import WAITED, CompareUrl, notifications, owners_wait_for_more, reviewers_to_request
 from bot.policy.orders import Orders
 from bot.policy.snapshot import PullSnapshot
 from bot.reconcile.inline_plan import plan_inline
@@ -121,10 +121,8 @@ def _reviewers(snapshot: PullSnapshot, judgement: Judgement) -> Iterator[Action]
         if notice.key not in marked(snapshot.comments, snapshot.own_login, "notice"):
             yield RequestReviewers(logins, mark("notice", notice.key, render_notice(notice, snapshot.settings)))
         yield from (Remember(Memo("asked", login.casefold())) for login in logins)
-    elif not judgement.only_votes_missing and snapshot.memo_keys("asked") and judgement.verdict.blockers:
-        waited = Memo("waited", "for-more")
-        if waited not in snapshot.memos:
-            yield Remember(waited)
+    if owners_wait_for_more(judgement) and WAITED not in snapshot.memos:
+        yield Remember(WAITED)
 
 
 def _state(orders: Orders) -> Iterator[Action]:

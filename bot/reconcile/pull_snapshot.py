@@ -194,7 +194,7 @@ def _review(context: Context, snapshot: PullSnapshot) -> PullSnapshot:
         return snapshot
     if content is None:
         return replace(snapshot, review=ReviewOutcome("failed", reason="there is no merge base"))
-    outcome = context.reviews.outcome(pull.subject, content.merge_bases[0], pull.head, snapshot.settings)
+    outcome = context.reviews.outcome(pull.subject, snapshot.target_tip, pull.head, snapshot.settings)
     return replace(snapshot, review=outcome)
 
 
