@@ -20,6 +20,7 @@ ci:
   labels-from: [cann-robot]
 
 cla:
+  emails: committer
   url: https://clasign.osinfra.cn/api/v1/individual-signing/68cbd4a3dbabc050b436cdd4
   sign-url: https://clasign.osinfra.cn/sign/68cbd4a3dbabc050b436cdd4
 

@@ -38,11 +38,13 @@ ci:                         # in force once a key other than `enabled` is set
   allow-skipped: []         # required jobs that may end as skipped
   job-labels: {}            # a job: the label that its success earns
   labels-from: []           # the accounts of a pipeline that reports by labels alone
+  run-hours: 6              # such a run with no result after this long is given up
   workflow: null            # a workflow file that `compile` has the forge dispatch
   url: null                 # called on `compile`; --config only
 
 cla:                        # in force once `signers` or `url` is set
   enabled: true
+  emails: both              # whose address in each commit must have signed: both, committer or author
   signers: []               # email addresses
   url: null                 # a CLA service; --config only
   sign-url: null            # the page where people sign

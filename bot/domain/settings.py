@@ -72,12 +72,14 @@ class CiSettings(Section):
     allow_skipped: Many[Word] = ()
     job_labels: dict[str, str] = Field(default_factory=dict)  # job: the label that its success earns
     labels_from: Many[Login] = ()  # the accounts of a pipeline that reports by labels alone
+    run_hours: PositiveInt = 6  # after which such a run, if it gave no result, is given up
     workflow: str | None = None  # a workflow file for the forge to dispatch
     url: WebAddress | None = None  # --config only
 
 
 class ClaSettings(Section):
     enabled: bool = True  # takes effect once `signers` or `url` is set
+    emails: Literal["both", "committer", "author"] = "both"
     signers: Many[Word] = ()
     url: WebAddress | None = None  # --config only
     sign_url: WebAddress | None = None  # the page where people sign
