@@ -54,8 +54,9 @@ def _wakes_pull(store: Store, subject: Subject, event: Event, own_login: str) ->
     is_own = same_login(event.actor, own_login)
     if is_own and event.kind != "pull":
         return event.kind == "label" and not is_own_label_event(store, subject, event.labels)
-    state = store.pull_state(subject)
-    if state is None or event.head not in (None, state.head):
+    # Only an API read knows the target's tip, so these are the heads that a job has seen.
+    read = [sighting.head for sighting in store.sightings(subject) if sighting.target_tip]
+    if not read or event.head not in (None, read[-1]):
         return True
     if is_own:
         return False

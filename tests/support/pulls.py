@@ -1,0 +1,40 @@
+"""Reads what the bot has written on a pull request, as a user's script would."""
+
+import re
+
+from tests.support.site import wait_for
+
+OWNERS = """\
+maintainers: [lead]
+modules:
+  math: {paths: [math], approvers: [owl], reviewers: [wren]}
+  norm: {paths: [norm], approvers: [heron], reviewers: [wren]}
+"""
+MEMBERS = ["finch", "owl", "wren", "heron", "lead"]
+MARKER = "<!-- opbot:summary -->"
+
+
+def summaries(pull):
+    return [comment for comment in pull.comments() if comment.body.startswith(MARKER)]
+
+
+def summary(pull):
+    return "".join(comment.body for comment in summaries(pull))
+
+
+def notices(pull, key=""):
+    return [comment.body for comment in pull.comments() if comment.body.startswith(f"<!-- opbot:notice {key}")]
+
+
+def table(pull):
+    """Each module's two counts, such as {"math": ("2/2", "0/1")}."""
+    rows = re.findall(r"^\| *(.+?) *\|.*\((\d+/\d+)\).*\|.*\((\d+/\d+)\).*\|$", summary(pull), re.MULTILINE)
+    return {name.replace("\\", "").strip("`"): (lgtm, approve) for name, lgtm, approve in rows}
+
+
+def wait_for_table(pull, **rows):
+    wait_for(lambda: table(pull) == rows, f"the table {rows}")
+
+
+def wait_for_summary(pull, text):
+    return wait_for(lambda: (body := summary(pull)) and text in body and body, f"{text!r} in the summary")
