@@ -13,7 +13,7 @@ def files(part):
 def open_sample(site, bot, config):
     repo = site.create_repo(files("base") | {".opbot.yaml": config}, members=MEMBERS, outsiders=["magpie"])
     repo.add_webhook(bot.webhook_url, bot.secret)
-    repo.push("change", files("change"))
+    repo.push("change", files("change") | {"math/build.sh": "make\n"})
     return repo, repo.open_pull("finch", "change")
 
 
