@@ -98,6 +98,12 @@ class PostgresServer:
             connection.execute(f"CREATE DATABASE {name}")
         return self._url(name)
 
+    def disconnect(self, url: str) -> None:
+        """End every session on that database."""
+        sessions = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = %s"
+        with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
+            connection.execute(sessions, [url.rpartition("/")[2]])
+
     def _url(self, database: str) -> str:
         return f"postgresql://opbot@127.0.0.1:{self._port}/{database}"
 

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Option
 
 DEFAULT_DATA = Path("opbot-data")
+DEFAULT_SWEEP_CRON = "0 1 * * *"
 
 ForgeFlag = Annotated[str, Option("--forge", envvar="OPBOT_FORGE", help="gitea, github, gitcode or gitee.")]
 UrlFlag = Annotated[str, Option("--url", envvar="OPBOT_URL", help="The forge's web root.")]
@@ -35,6 +36,10 @@ CatchUpFlag = Annotated[
         max=3600,
         help="Seconds between looks for missed events; 0 for none.",
     ),
+]
+SweepCronFlag = Annotated[
+    str,
+    Option("--sweep-cron", envvar="OPBOT_SWEEP_CRON", help="When the issue timers run: a cron line in UTC, or off."),
 ]
 ReviewSecondsFlag = Annotated[
     int, Option("--review-seconds", envvar="OPBOT_REVIEW_SECONDS", min=1, help="The time limit of one review.")

@@ -24,12 +24,13 @@ def worker(
     workers: flags.WorkersFlag = 4,
     dry_run: flags.DryRunFlag = False,
     catch_up: flags.CatchUpFlag = 60,
+    sweep_cron: flags.SweepCronFlag = flags.DEFAULT_SWEEP_CRON,
     review_seconds: flags.ReviewSecondsFlag = 300,
     review_megabytes: flags.ReviewMegabytesFlag = 2048,
 ) -> None:
     """Run the jobs that `opbot serve` queues, and take no webhook. Give both the same settings."""
     from bot.service import main, options
 
-    limits = (catch_up, review_seconds, review_megabytes)
-    chosen = options.Options(forge, url, data, database, config, tuple(repos or ()), workers, dry_run, *limits)
+    tuning = (catch_up, sweep_cron, review_seconds, review_megabytes)
+    chosen = options.Options(forge, url, data, database, config, tuple(repos or ()), workers, dry_run, *tuning)
     main.work(chosen, host, port)

@@ -20,8 +20,9 @@ from pathlib import Path
 from typing import Any, Literal
 
 import sqlalchemy as sa
-from dbos import DBOS, EnqueueOptions, Serializer, WorkflowStatus, error
+from dbos import DBOS, EnqueueOptions, ScheduleInput, Serializer, WorkflowStatus, error
 
+from bot.domain.errors import OpbotError
 from bot.service.tasks import Lane, Task
 from bot.store.database import Database
 
@@ -70,7 +71,7 @@ class Engine:
         self._running: set[threading.Thread] = set()
 
     def start(self, handle: Callable[[Task], None], schedules: Sequence[tuple[str, Task]]) -> None:
-        """Begin to run jobs. A schedule is a cron line, seconds first, and the task that it adds."""
+        """Begin to run jobs. A schedule is a cron line (a sixth field in front gives seconds) and the task that it adds."""
 
         @DBOS.workflow(name="job", max_recovery_attempts=_MAX_CRASHES)
         def job(fields: dict[str, Any]) -> None:
@@ -108,12 +109,12 @@ class Engine:
             for stored in DBOS.list_schedules():
                 if all(stored["schedule_name"] != task.name for _, task in schedules):
                     DBOS.delete_schedule(stored["schedule_name"])
-            DBOS.apply_schedules(
-                [
-                    {"schedule_name": task.name, "workflow_fn": tick, "schedule": cron, "context": asdict(task)}
-                    for cron, task in schedules
-                ]
-            )
+            for cron, task in schedules:
+                entry: ScheduleInput = {"schedule_name": task.name, "workflow_fn": tick, "schedule": cron}
+                try:
+                    DBOS.apply_schedules([entry | {"context": asdict(task), "cron_timezone": "UTC"}])
+                except error.DBOSException:
+                    raise OpbotError(f"{cron!r} is not a cron line such as '0 1 * * *'") from None
 
     def stop(self, patience: int) -> bool:
         """Take no more jobs, wait that many seconds for those that run, and say whether they all ended."""

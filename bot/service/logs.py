@@ -40,7 +40,7 @@ class _JsonFormatter(logging.Formatter):
             "level": record.levelname.lower(),
             "logger": record.name,
             "message": redact(record.getMessage()),
-            **(_fields.get() or {}),
+            **{name: redact(value) for name, value in (_fields.get() or {}).items()},
         }
         if record.exc_info:
             entry["traceback"] = redact(self.formatException(record.exc_info))

@@ -59,6 +59,7 @@ class Options:
     workers: int = 4
     dry_run: bool = False
     catch_up: int = 60  # seconds between two rounds; 0 for none
+    sweep_cron: str = ""  # in UTC; empty for no sweeps
     review_seconds: int = 300
     review_megabytes: int = 2048
     secrets: Secrets = field(default_factory=Secrets.from_environment)

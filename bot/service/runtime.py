@@ -28,6 +28,7 @@ from bot.service.options import Options
 from bot.service.repos import ServedRepos
 from bot.service.review_process import Limits
 from bot.service.reviews import QueuedReviews
+from bot.service.schedules import at_start, schedules
 from bot.service.tasks import Kind, Lane, Task
 from bot.service.upkeep import prune_all
 from bot.service.watchdog import Reaper, alive
@@ -39,7 +40,6 @@ log = logging.getLogger(__name__)
 
 _DRAIN_SECONDS = 25
 _LOGIN_WAIT_SECONDS = 5
-_CATCH_UP = (Task("catch-up-lists", "", "upkeep"), Task("catch-up-refs", "", "upkeep"), Task("rotate", "", "upkeep"))
 
 
 class Service:
@@ -78,13 +78,13 @@ class Service:
         stopping = threading.Event()
         self._learn_login(stopping)
         with alive(database, self.engine.worker):
-            self.engine.start(self._attempts.run, _schedules(self.options.catch_up))
-            for task in _CATCH_UP if self.options.catch_up else ():
-                self.engine.add_once(task)
-            REGISTRY.register(SharedGauges(self.context.store, self.engine.jobs))
-            reaper = Reaper(database, self.engine, self._attempts.abandon)
-            threading.Thread(target=reaper.run, args=[stopping], name="reaper", daemon=True).start()
             try:
+                self.engine.start(self._attempts.run, schedules(self.options))
+                for task in at_start(self.options):
+                    self.engine.add_once(task)
+                REGISTRY.register(SharedGauges(self.context.store, self.engine.jobs))
+                reaper = Reaper(database, self.engine, self._attempts.abandon)
+                threading.Thread(target=reaper.run, args=[stopping], name="reaper", daemon=True).start()
                 yield
             finally:
                 stopping.set()
@@ -122,15 +122,6 @@ class Service:
             raise OpbotError(f"{self.options.url} refused the bot; check --url and OPBOT_TOKEN: {refusals[0]}")
 
 
-def _schedules(catch_up: int) -> list[tuple[str, Task]]:
-    often = f"*/{catch_up} * * * * *" if catch_up < 60 else f"0 */{catch_up // 60} * * * *"
-    return [
-        *((often, task) for task in _CATCH_UP if catch_up),
-        ("30 */5 * * * *", Task("revive", "", "upkeep")),
-        ("0 17 19 * * *", Task("prune", "", "upkeep")),  # UTC: the night in China
-    ]
-
-
 def _threads(workers: int) -> dict[Lane, int]:
     some = min(workers, 1)
     return {
@@ -139,5 +130,6 @@ def _threads(workers: int) -> dict[Lane, int]:
         "reviews": (workers + 1) // 2,
         "background": some,
         "advice": some,
+        "sweeps": some,
         "upkeep": 4 * some,
     }

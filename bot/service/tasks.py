@@ -9,10 +9,20 @@ from typing import Literal, Protocol
 from bot.domain.subject import Subject
 
 Kind = Literal[
-    "reconcile", "push", "review", "advise", "catch-up-refs", "catch-up-lists", "rotate", "revive", "sweep", "prune"
+    "reconcile",
+    "push",
+    "review",
+    "advise",
+    "catch-up-refs",
+    "catch-up-lists",
+    "rotate",
+    "revive",
+    "sweep-all",
+    "sweep",
+    "prune",
 ]
 # Each lane is a queue with threads of its own, so work in one never waits for a thread of another.
-Lane = Literal["commands", "events", "background", "reviews", "advice", "upkeep"]
+Lane = Literal["commands", "events", "background", "reviews", "advice", "sweeps", "upkeep"]
 
 
 @dataclass(frozen=True, slots=True)

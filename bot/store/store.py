@@ -112,6 +112,10 @@ class Store:
     def open_pulls(self, repo: str | None = None) -> list[PullState]:
         return self._pulls(state="open") if repo is None else self._pulls(state="open", repo=repo)
 
+    def all_pulls(self) -> list[PullState]:
+        """The open ones, and those that ended and are not pruned yet."""
+        return self._pulls()
+
     def pulls_at(self, repo: str, head: str) -> list[Subject]:
         """The open pull requests that have this head, or were seen with it and may not be reconciled yet."""
         reconciled = [state.subject for state in self._pulls(state="open", repo=repo, head=head)]
