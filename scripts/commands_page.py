@@ -14,7 +14,7 @@ _NEEDS: dict[Feature, str] = {
     "review": "the review",
     "approvals": "owners",
     "cla": "`cla`",
-    "ci": "`ci`",
+    "ci": "a pipeline to start",
     "merge": "`merge.auto`",
 }
 _SECTIONS = {"pull": "On a pull request", "both": "On a pull request or an issue", "issue": "On an issue"}

@@ -28,7 +28,8 @@ def offered_commands(settings: Settings, on: Literal["pull", "issue"]) -> list[C
         "review": settings.checks.enabled,
         "approvals": settings.approvals_on,
         "cla": settings.cla_on,
-        "ci": settings.ci_on,
+        # Where CI only reports statuses, no command can start it.
+        "ci": settings.ci_on and bool(settings.ci.url or settings.ci.workflow or settings.ci.labels_from),
         "merge": settings.merge.auto,
     }
     return [

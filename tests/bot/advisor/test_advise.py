@@ -54,7 +54,12 @@ def shown(advice, language="en"):
 def test_a_finding_takes_its_place_from_the_line_that_it_quotes(ask):
     advice, model = ask(answers("It splits the work.", CLAIM | {"line": 1}), key="sesame")
     assert advice.remarks == (Remark("P1", TILING, DIVISION, CLAIM["quote"], "cores can be 0."),)
-    assert (advice.summary, advice.failure, advice.files_read, advice.files_changed) == ("It splits the work.", None, 4, 6)
+    assert (advice.summary, advice.failure, advice.files_read, advice.files_changed) == (
+        "It splits the work.",
+        None,
+        4,
+        6,
+    )
     (request,) = model.requests
     assert (request["path"], request["model"], request["key"]) == ("/v1/chat/completions", "tiny", "Bearer sesame")
 

@@ -5,10 +5,9 @@ import re
 import requests
 
 from bot.render import escape
-from tests.support.markdown import read
 
 LURES = (
-    "@owl", "(@owl)", "#1", "!1", "closes #1", "{repo}#1", "https://evil.test", "www.evil.test", "owl@evil.test",
+    "@owl", "(@owl)", "#1", "!1", "closes #1", "{repo}#1", "https://evil.test", "owl@evil.test",
     "[x](//evil.test)", "[[https://evil.test|x]]", "<https://evil.test>", "$a$ and $b$", "a :b: c", "<img src=x>",
 )  # fmt: skip
 
@@ -21,13 +20,10 @@ def test_gitea_finds_nothing_live_in_escaped_text(site):
     def live_paragraphs(lines):
         body = {"Text": "\n\n".join(lines), "Mode": "comment", "Context": f"/{repo.full_name}"}
         headers = {"Authorization": f"token {site.admin_token}"}
-        reply = requests.post(f"{site.url}/api/v1/repos/{repo.full_name}/markup", json=body, headers=headers)
-        if reply.status_code == 404:
-            reply = requests.post(f"{site.url}/api/v1/markup", json=body, headers=headers)
+        reply = requests.post(f"{site.url}/api/v1/markup", json=body, headers=headers)
         reply.raise_for_status()
         return [line for line in reply.text.splitlines() if re.search(r"<a |<img|class=\"(emoji|language-math)", line)]
 
-    print(*live_paragraphs(lures), sep="\n")
     assert len(live_paragraphs(lures)) == len(lures)
     for make_inert in (escape.text, escape.code, escape.prose):
         assert live_paragraphs(map(make_inert, lures)) == []

@@ -139,7 +139,8 @@ def test_a_review_that_saw_little_says_so(outcome, words):
 
 def test_the_change_is_summed_up():
     text = read(rendered(result=Result(files=(CODE, KERNEL, ChangedFile("README.md", "modified", layer="docs"))))).text
-    assert "3 files, +14 −2 lines · operator net/gear · layers host, kernel · tests not changed · docs changed" in text
+    assert "3 files, +14 −2 lines · layers host, kernel · tests not changed · docs changed" in text
+    assert "Operator: net/gear" in text
 
 
 def test_findings_come_worst_first_with_links_and_ids_and_a_busy_rule_folds():
