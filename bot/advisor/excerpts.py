@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from unidiff import PatchSet
+from unidiff.patch import PatchSet
 
 from checks.findings import ChangedFile, Result
 from checks.source.repository import Repository, Revision

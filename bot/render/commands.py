@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from bot.domain.commands import COMMANDS, WHO, CommandSpec, Feature
+from bot.domain.commands import COMMANDS, SPECS, WHO, CommandSpec, Feature
 from bot.domain.settings import Settings
 from checks.findings import Language
 from checks.text import Text
@@ -32,8 +34,14 @@ def offered_commands(settings: Settings, on: Literal["pull", "issue"]) -> list[C
         "ci": settings.ci_on and bool(settings.ci.url or settings.ci.workflow or settings.ci.labels_from),
         "merge": settings.merge.auto,
     }
+    specs = (*COMMANDS, *(spec for family in settings.label_families for spec in _family_commands(family)))
     return [
-        describe_command(spec, settings.language)
-        for spec in COMMANDS
-        if spec.on in (on, "both") and is_on[spec.feature]
+        describe_command(spec, settings.language) for spec in specs if spec.on in (on, "both") and is_on[spec.feature]
     ]
+
+
+def _family_commands(family: str) -> Iterator[CommandSpec]:
+    """A repository's own label family has the commands that `kind` has."""
+    for spec in (SPECS["kind"], SPECS["remove-kind"]):
+        name, usage, en, zh = (words.replace("kind", family) for words in (spec.name, spec.usage, *spec.effect))
+        yield replace(spec, name=name, usage=usage, effect=(en, zh))

@@ -40,6 +40,7 @@ def test_only_a_voter_who_can_vote_is_told_to_vote_again():
 def test_help_lists_what_works_here():
     assert "/lgtm" not in said("help")
     assert "/lgtm" in said("help", settings=Settings(maintainers=("lead",)))
+    assert "`/remove-device NAME`" in said("help", settings=Settings(label_families=("device",)))
     assert "/assign" in said("help", on="issue")
     assert "/dismiss" not in said("help", on="issue")
 
