@@ -65,7 +65,7 @@ def test_scripts_find_the_marker_the_headings_and_the_counts(language):
 def test_a_row_shows_who_voted_and_whom_to_ask():
     made = summary(approvals=Approvals((tally("net", ("owl",), ("owl",)),)))
     body = render_summary(replace(made, names={"owl": "Olive"}), LIMIT)
-    assert row_of(body, "net") == ["net", "❌ Olive (1/2) (You can also ask: heron, wren)", "✅ Olive (1/1)"]
+    assert row_of(body, "net") == ["net", "❌ Olive (1/2)(You can also ask: heron, wren)", "✅ Olive (1/1)"]
     assert f"{FORGE}/owl" in read(body).links
 
 
@@ -117,7 +117,7 @@ def test_silence_is_not_shown_as_safety():
     body = rendered(result=Result(skipped=(Skipped("net/cog", "doc-rank failed"),), files=(CODE, KERNEL, partly)))
     assert "checked 1 of 3 changed files, and 1 more in part; 1 not checked" in body
     assert [row_of(body, file.path)[2] for file in (CODE, KERNEL, partly)] == [
-        "✅ no findings",
+        "✅ no findings from 1 rule",
         "➖ not checked",
         "⚠️ checked in part",
     ]
