@@ -1,11 +1,16 @@
 """Forges for the tests. Each is started when first used, once for each pytest process."""
 
 import os
+from contextlib import ExitStack
+from functools import cache
 
 import pytest
 
 from scripts.gitea_server import GiteaMissing, GiteaServer
 from tests.support.gitea import GiteaSite
+from tests.support.standins.driver import StandinSite
+
+pytest_plugins = ["tests.support.service"]
 
 
 @pytest.fixture(scope="session")
@@ -17,6 +22,19 @@ def site(tmp_path_factory):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs Gitea: {missing}")
     with server:
         yield GiteaSite(server)
+
+
+@pytest.fixture(scope="session")
+def standin(tmp_path_factory):
+    """`standin("gitcode")`, or "github" or "gitee"."""
+    with ExitStack() as stack:
+        yield cache(lambda name: stack.enter_context(StandinSite(name, tmp_path_factory.mktemp(name))))
+
+
+@pytest.fixture(scope="session", params=["gitea", "github", "gitcode", "gitee"])
+def any_site(request, standin):
+    """Runs a test on each forge."""
+    return request.getfixturevalue("site") if request.param == "gitea" else standin(request.param)
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -5,18 +5,26 @@ from __future__ import annotations
 import base64
 import logging
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from datetime import datetime
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Literal, TypeVar
 from urllib.parse import quote
 
-from bot.domain.forge_data import Issue, PullRequest
+from bot.domain.forge_data import Issue, Permission, PullRequest
 from bot.domain.subject import Subject
-from bot.forge.protocol import Capabilities, GitRemote, Refused
+from bot.forge.protocol import Capabilities, GitRemote, NotFound, Refused
 from bot.forge.shapes import Json, read_issue, read_pull
 from bot.forge.transport import Call, Query, Transport
 
 T = TypeVar("T")
+_PERMISSIONS: dict[str, Permission] = {
+    "owner": "admin",
+    "admin": "admin",
+    "write": "write",
+    "push": "write",
+    "read": "read",
+    "pull": "read",
+}
 _log = logging.getLogger(__name__)
 
 
@@ -53,18 +61,17 @@ def check_assigned(wanted: Sequence[str], present: Iterable[str]) -> None:
         raise Refused(f"the forge did not assign {', '.join(dropped)}")
 
 
-def send_what_is_taken(items: Sequence[T], send: Callable[[list[T]], object]) -> None:
+def send_what_is_taken(items: Sequence[T], send: Callable[[list[T]], object]) -> list[Refused]:
     """All in one call; if the forge refuses that, one by one, so that a bad item does not stop the others."""
-    if not items:
-        return
     try:
-        send(list(items))
+        if items:
+            send(list(items))
     except Refused as refusal:
-        if len(items) == 1:
-            _log.warning("left out, because the forge refused it: %s", refusal)
-        else:
-            for item in items:
-                send_what_is_taken([item], send)
+        if len(items) > 1:
+            return [each for item in items for each in send_what_is_taken([item], send)]
+        _log.warning("left out, because the forge refused it: %s", refusal)
+        return [refusal]
+    return []
 
 
 class RestForge:
@@ -86,12 +93,20 @@ class RestForge:
     def default_branch(self, repo: str) -> str:
         return str(self._api.get(repo_path(repo))["default_branch"])
 
+    def permission(self, repo: str, login: str) -> Permission:
+        try:
+            answer = self._api.get(f"{repo_path(repo)}/collaborators/{segment(login)}/permission")
+        except NotFound:
+            return "none"
+        return self._read_permission(answer)
+
     def remote(self, repo: str) -> GitRemote:
         url = f"{self._url}/{repo}.git"
         settings = {"http.followRedirects": "false"}  # git would send the header on to the new address
-        if self._token:
-            credential = base64.b64encode(self._git_credential(repo).encode()).decode()
-            settings[f"http.{url}.extraHeader"] = f"Authorization: Basic {credential}"
+        if credential := self._git_credential(repo):
+            settings[f"http.{url}.extraHeader"] = (
+                f"Authorization: Basic {base64.b64encode(credential.encode()).decode()}"
+            )
         env = {"GIT_CONFIG_COUNT": str(len(settings))}
         for index, (key, value) in enumerate(settings.items()):
             env |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
@@ -110,8 +125,24 @@ class RestForge:
     def compare_url(self, repo: str, old: str, new: str) -> str:
         return f"{self._url}/{repo}/compare/{old}..{new}"
 
+    def post_comment(self, subject: Subject, body: str) -> None:
+        self._api.write("POST", f"{self._thread_path(subject)}/comments", {"body": body})
+
+    def edit_comment(self, subject: Subject, comment: str, body: str, *, inline: bool = False) -> None:
+        self._api.write("PATCH", self._comment_path(subject, comment, inline), {"body": body})
+
+    def delete_comment(self, subject: Subject, comment: str, *, inline: bool = False) -> None:
+        with suppress(NotFound):
+            self._api.write("DELETE", self._comment_path(subject, comment, inline))
+
+    def set_state(self, subject: Subject, state: Literal["open", "closed"]) -> None:
+        self._api.write("PATCH", own_path(subject), {"state": state})
+
     def issue(self, subject: Subject) -> Issue:
-        return read_issue(subject.repo, self._api.get(issue_path(subject)))
+        item = self._api.get(issue_path(subject))
+        if item.get("pull_request"):
+            raise NotFound(f"{subject.key} is a pull request, not an issue")
+        return read_issue(subject.repo, item)
 
     def pull(self, subject: Subject) -> PullRequest:
         reply = self._api.call(Call("GET", own_path(subject)))
@@ -123,11 +154,28 @@ class RestForge:
         pulls = {item["number"]: self._read_pull(repo, item, date) for page, date in pages for item in page}
         return [pulls[number] for number in sorted(pulls)]
 
+    def request_reviewers(self, subject: Subject, logins: Sequence[str]) -> None:
+        if refusals := send_what_is_taken(logins, lambda some: self._ask_for_reviews(subject, some)):
+            raise refusals[0]
+
     def reserve(self, calls: int) -> AbstractContextManager[None]:
         return self._api.budget.reserve(calls)
 
+    def _ask_for_reviews(self, subject: Subject, logins: list[str]) -> None:
+        self._api.write("POST", f"{own_path(subject)}/requested_reviewers", {"reviewers": logins})
+
+    def _read_permission(self, answer: Json) -> Permission:
+        return _PERMISSIONS.get(answer.get("permission") or "", "none")
+
+    def _thread_path(self, subject: Subject) -> str:
+        """Where its comments and labels are."""
+        return issue_path(subject)
+
+    def _comment_path(self, subject: Subject, comment: str, inline: bool) -> str:
+        return f"{repo_path(subject.repo)}/issues/comments/{segment(comment)}"
+
     def _git_credential(self, repo: str) -> str:
-        return f"oauth2:{self._token}"
+        return self._token and f"oauth2:{self._token}"
 
     def _read_pull(self, repo: str, item: Json, read_at: datetime) -> PullRequest:
         return read_pull(repo, item, read_at)

@@ -78,6 +78,13 @@ class GitRemote:
     pull_ref: str  # with {number} to fill in
 
 
+@dataclass(frozen=True, slots=True)
+class Webhook:
+    url: str
+    missing: tuple[str, ...]  # what must still be turned on, in the forge's words
+    failure: str = ""  # of the last delivery, where the forge says
+
+
 class Forge(Protocol):
     """Safe to share between threads."""
 
@@ -96,6 +103,9 @@ class Forge(Protocol):
     def default_branch(self, repo: str) -> str: ...
     def permission(self, repo: str, login: str) -> Permission: ...
     def remote(self, repo: str) -> GitRemote: ...
+
+    def webhooks(self, repo: str) -> list[Webhook]:
+        """The repository's own, or a GitHub App's. An organisation's are not listed."""
 
     def user_url(self, login: str) -> str: ...
     def commit_url(self, repo: str, commit: str) -> str: ...
@@ -120,7 +130,9 @@ class Forge(Protocol):
     def set_state(self, subject: Subject, state: Literal["open", "closed"]) -> None: ...
 
     # Issues.
-    def issue(self, subject: Subject) -> Issue: ...
+    def issue(self, subject: Subject) -> Issue:
+        """Raises `NotFound` for a pull request's number."""
+
     def open_issues(
         self, repo: str, label: str | None = None, updated_since: datetime | None = None
     ) -> list[Issue]: ...
@@ -137,11 +149,15 @@ class Forge(Protocol):
         """
 
     def reviews(self, subject: Subject) -> list[ForgeReview]: ...
-    def inline_comments(self, subject: Subject) -> list[InlineComment]: ...
+    def inline_comments(self, subject: Subject) -> list[InlineComment]:
+        """GitCode's list names no file, so `path` may be empty: know a comment by its body."""
+
     def post_inline(self, subject: Subject, head: str, comments: Sequence[NewInlineComment]) -> None:
         """Posts those that the forge takes: one that it refuses does not stop the others, and raises nothing."""
 
-    def request_reviewers(self, subject: Subject, logins: Sequence[str]) -> None: ...
+    def request_reviewers(self, subject: Subject, logins: Sequence[str]) -> None:
+        """Asks those whom the forge takes, then raises `Refused` if there were others."""
+
     def linked_issues(self, subject: Subject) -> list[Subject]:
         """Those that the forge itself links to the pull request; none where it cannot say."""
 
@@ -155,5 +171,9 @@ class Forge(Protocol):
     def reserve(self, calls: int) -> AbstractContextManager[None]:
         """Wait until that many calls fit the rate budget; inside, this thread's calls neither wait nor retry."""
 
-    def merge(self, subject: Subject, head: str, method: MergeMethod, title: str, message: str) -> None:
-        """Sent once. Raises `HeadMoved`, `Refused` with the forge's words, or `Unavailable`."""
+    def merge(self, subject: Subject, head: str, method: MergeMethod, title: str, message: str) -> str | None:
+        """Sent once; gives the target's new tip if the forge's answer names it.
+
+        Raises `HeadMoved`, `Refused` with the forge's words, or `Unavailable`.
+        Without `capabilities.merge_guard`, `head` is not checked: whatever the head is then gets merged.
+        """

@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeVar
 
 from bot.domain.forge_data import Comment, InlineComment, Issue, Job, JobState, PullRequest
 from bot.domain.subject import Subject
+from bot.forge.protocol import Webhook
 
 Json = dict[str, Any]
 _Dated = TypeVar("_Dated", Comment, InlineComment)
@@ -112,3 +113,15 @@ def read_status(item: Json, state: str) -> Job:
         log_url=item.get("target_url") or "",
         description=item.get("description") or "",
     )
+
+
+def read_webhook(item: Json, needed: Iterable[str]) -> Webhook:
+    events, config = item.get("events") or (), item.get("config") or {}
+    missing = [] if "*" in events else [name for name in needed if name not in events]
+    if not item.get("active", True):
+        missing.append("active")
+    if config.get("content_type", "json") != "json":
+        missing.append("content type application/json")
+    last = item.get("last_response") or {}
+    failed = last.get("code") and not 200 <= last["code"] < 300
+    return Webhook(config.get("url", ""), tuple(missing), f"{last['code']} {last.get('message')}" if failed else "")

@@ -31,6 +31,7 @@ class Call:
     query: Query = field(default_factory=dict)
     body: Any = None
     form: bool = False
+    repo: str = ""  # on whose behalf, where the path does not say
 
     def __str__(self) -> str:
         return f"{self.method} {self.path}"
@@ -109,12 +110,12 @@ class Transport:
                 self.budget.clock.sleep(0.25 * attempt**2)
 
     def dated_pages(
-        self, path: str, query: Query, size: int, *, key: str | None = None
+        self, path: str, query: Query, size: int, *, key: str | None = None, repo: str = ""
     ) -> Iterator[tuple[list[Any], datetime]]:
         """Each page with the forge's clock. `query` asks for `size` items; `key` names the list in an object."""
         previous, so_far = None, 0
         for number in range(1, _MOST_PAGES + 1):
-            reply = self.call(Call("GET", path, {**query, "page": number}))
+            reply = self.call(Call("GET", path, {**query, "page": number}, repo=repo))
             page = (reply.data[key] if key else reply.data) or []
             if page and page == previous:  # the forge ignores `page`
                 return

@@ -55,9 +55,15 @@ def read_event(body: bytes, read: Callable[[dict[str, Any]], Event]) -> Event:
     return event
 
 
-def push_event(delivery: str, repo: str, actor: str, payload: dict[str, Any], *, signed: bool) -> Event:
+def as_hint(event: Event) -> Event:
+    """Of a body that anyone could have written, only where to look is kept."""
+    branch = event.branch if event.kind == "push" else None
+    return Event(event.delivery, event.repo, event.kind, event.actor, event.subject, branch=branch)
+
+
+def push_event(delivery: str, repo: str, actor: str, payload: dict[str, Any]) -> Event:
     ref, tip = payload["ref"], payload["after"]
     if not ref.startswith("refs/heads/"):
-        return Event(delivery, repo, "other", actor, signed=signed)
+        return Event(delivery, repo, "other", actor, signed=True)
     head = tip if tip.strip("0") else None  # all zeros: the branch was deleted
-    return Event(delivery, repo, "push", actor, signed=signed, head=head, branch=ref.removeprefix("refs/heads/"))
+    return Event(delivery, repo, "push", actor, signed=True, head=head, branch=ref.removeprefix("refs/heads/"))

@@ -47,8 +47,8 @@ class Site(ABC):
         self.folder = folder
 
     def forge(self, **options: Any) -> Forge:
-        """A new adapter on the bot's account."""
-        return connect(self.name, self.url, self.bot_token, **options)
+        """A new adapter on the bot's account, by default with no rate budget."""
+        return connect(self.name, self.url, self.bot_token, **{"calls_per_minute": 0, **options})
 
     def create_repo(
         self,
@@ -69,6 +69,9 @@ class Site(ABC):
     @abstractmethod
     def create_user(self, login: str) -> None:
         """With the address LOGIN@example.com. Does nothing if there is one."""
+
+    @abstractmethod
+    def create_token(self, login: str) -> str: ...
 
     @abstractmethod
     def _new_repo(self, full_name: str, members: Sequence[str]) -> Repo: ...

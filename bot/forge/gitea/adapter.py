@@ -30,14 +30,34 @@ from bot.forge.base import (
     own_path,
     repo_path,
     segment,
-    send_what_is_taken,
 )
 from bot.forge.gitea import events, timeline
-from bot.forge.protocol import Capabilities, HeadMoved, NotFound, Refused, Unavailable
-from bot.forge.shapes import Json, labels_of, login_of, oldest_first, read_comment, read_issue, read_status, when
+from bot.forge.protocol import Capabilities, HeadMoved, Refused, Unavailable, Webhook
+from bot.forge.shapes import (
+    Json,
+    labels_of,
+    login_of,
+    oldest_first,
+    read_comment,
+    read_issue,
+    read_status,
+    read_webhook,
+    when,
+)
 from bot.forge.transport import Call, Transport
 
-_PERMISSIONS: dict[str, Permission] = {"owner": "admin", "admin": "admin", "write": "write", "read": "read"}
+_HOOK_EVENTS = (
+    "push",
+    "status",
+    "issues",
+    "issue_label",
+    "issue_comment",
+    "pull_request",
+    "pull_request_sync",
+    "pull_request_label",
+    "pull_request_comment",
+    "pull_request_review",
+)
 _REVIEW_STATES: dict[str, Literal["approved", "changes-requested", "commented"]] = {
     "APPROVED": "approved",
     "REQUEST_CHANGES": "changes-requested",
@@ -66,29 +86,19 @@ class Gitea(RestForge):
 
     def permission(self, repo: str, login: str) -> Permission:
         try:
-            answer = self._api.get(f"{repo_path(repo)}/collaborators/{segment(login)}/permission")
-        except NotFound:
-            return "none"
+            return super().permission(repo, login)
         except Refused as refusal:
             if refusal.status != 403:
                 raise
             # Only an admin may ask. Anyone may list who can be assigned, and those are the writers.
             writers = {login_of(user).lower() for user in self._api.get(f"{repo_path(repo)}/assignees")}
             return "write" if login.lower() in writers else "read"
-        return _PERMISSIONS.get(answer["permission"], "none")
+
+    def webhooks(self, repo: str) -> list[Webhook]:
+        return [read_webhook(item, _HOOK_EVENTS) for item in self._list(f"{repo_path(repo)}/hooks")]
 
     def comments(self, subject: Subject) -> list[Comment]:
         return oldest_first(map(read_comment, self._api.get(f"{issue_path(subject)}/comments")))  # never paged
-
-    def post_comment(self, subject: Subject, body: str) -> None:
-        self._api.write("POST", f"{issue_path(subject)}/comments", {"body": body})
-
-    def edit_comment(self, subject: Subject, comment: str, body: str, *, inline: bool = False) -> None:
-        self._api.write("PATCH", f"{repo_path(subject.repo)}/issues/comments/{segment(comment)}", {"body": body})
-
-    def delete_comment(self, subject: Subject, comment: str, *, inline: bool = False) -> None:
-        with suppress(NotFound):
-            self._api.write("DELETE", f"{repo_path(subject.repo)}/issues/comments/{segment(comment)}")
 
     def history(self, subject: Subject) -> list[HistoryEntry]:
         return timeline.read_history(self._timeline(subject))
@@ -116,9 +126,6 @@ class Gitea(RestForge):
         for item in self._api.get(f"{issue_path(subject)}/labels"):
             if item["name"] == label:
                 self._api.write("DELETE", f"{issue_path(subject)}/labels/{item['id']}")
-
-    def set_state(self, subject: Subject, state: Literal["open", "closed"]) -> None:
-        self._api.write("PATCH", own_path(subject), {"state": state})
 
     def open_issues(self, repo: str, label: str | None = None, updated_since: datetime | None = None) -> list[Issue]:
         query = {"state": "open", "type": "issues"}
@@ -185,12 +192,6 @@ class Gitea(RestForge):
             with suppress(Refused):
                 review = {"event": "COMMENT", "commit_id": head, "comments": listed}
                 self._api.write("POST", f"{own_path(subject)}/reviews", review)
-
-    def request_reviewers(self, subject: Subject, logins: Sequence[str]) -> None:
-        send_what_is_taken(
-            logins,
-            lambda some: self._api.write("POST", f"{own_path(subject)}/requested_reviewers", {"reviewers": some}),
-        )
 
     def linked_issues(self, subject: Subject) -> list[Subject]:
         return []

@@ -23,7 +23,7 @@ def _read(name: str, delivery: str, payload: Json) -> Event:
     repo = (payload.get("repository") or {}).get("full_name", "")
     event = Event(delivery, repo, "other", login_of(payload.get("sender")), signed=True)
     if name == "push":
-        return push_event(delivery, repo, event.actor, payload, signed=True)
+        return push_event(delivery, repo, event.actor, payload)
     if name == "status":
         at = latest(payload.get("created_at"), payload.get("updated_at"))
         return replace(event, kind="status", at=at, head=payload["sha"], status_name=payload["context"])

@@ -1,0 +1,262 @@
+"""GitHub's REST API."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime, timedelta
+from typing import Literal
+
+from bot.domain.forge_data import (
+    Comment,
+    Event,
+    ForgeReview,
+    HistoryEntry,
+    InlineComment,
+    Issue,
+    Job,
+    JobState,
+    MergeMethod,
+    NewInlineComment,
+    Permission,
+    PullRequest,
+)
+from bot.domain.subject import Subject
+from bot.forge.base import check_assigned, issue_path, own_path, repo_path, segment, send_what_is_taken
+from bot.forge.budget import Budget
+from bot.forge.github import events, graphql
+from bot.forge.github.client import App, PyGithubSender
+from bot.forge.named_labels import NamedLabelForge
+from bot.forge.protocol import Capabilities, HeadMoved, NotFound, Refused, Unavailable, Webhook
+from bot.forge.shapes import (
+    Json,
+    latest,
+    login_of,
+    oldest_first,
+    read_comment,
+    read_issue,
+    read_status,
+    read_webhook,
+    when,
+)
+from bot.forge.transport import Call, Observer, Transport
+
+_REVIEW_STATES: dict[str, Literal["approved", "changes-requested", "commented", "dismissed"]] = {
+    "APPROVED": "approved",
+    "CHANGES_REQUESTED": "changes-requested",
+    "COMMENTED": "commented",
+    "DISMISSED": "dismissed",
+}
+_CONCLUSIONS: dict[str, JobState] = {
+    "success": "success",
+    "neutral": "warning",
+    "skipped": "skipped",
+    "cancelled": "aborted",
+    "stale": "aborted",
+    "action_required": "waiting",
+}
+_HISTORY_BREAKS = ("base_ref_changed", "automatic_base_change_succeeded", "reopened")
+
+
+def connect_github(url: str, root: str, token: str, app_id: str, budget: Budget, observe: Observer | None) -> GitHub:
+    if not app_id:
+        return GitHub(url, token, Transport(root, PyGithubSender(root, lambda _: token), budget, observe))
+    app = App(root, app_id, token, budget, observe)
+    return GitHubApp(url, app, Transport(root, app.send, budget, observe))
+
+
+class GitHub(NamedLabelForge):
+    capabilities = Capabilities(
+        merge_guard=True, statuses=True, reviews=True, suggestions=True, workflows=True, comment_limit=65_000
+    )
+
+    def parse_webhook(self, headers: Mapping[str, str], body: bytes, secret: str) -> Event:
+        return events.parse_webhook(headers, body, secret)
+
+    def repositories(self) -> list[str]:
+        listed = self._list("/user/repos")
+        return sorted({item["full_name"] for item in listed if item["permissions"]["push"] and not item["archived"]})
+
+    def webhooks(self, repo: str) -> list[Webhook]:
+        return [read_webhook(item, events.NEEDED) for item in self._list(f"{repo_path(repo)}/hooks")]
+
+    def comments(self, subject: Subject) -> list[Comment]:
+        return oldest_first(map(read_comment, self._list(f"{issue_path(subject)}/comments")))
+
+    def history(self, subject: Subject) -> list[HistoryEntry]:
+        return [
+            HistoryEntry(
+                item["event"],
+                login_of(item.get("actor")),
+                when(item["created_at"]),
+                item.get("label", {}).get("name", ""),
+            )
+            for item in self._events(subject)
+            if item["event"] in ("labeled", "unlabeled", "closed", "reopened")
+        ]
+
+    def open_issues(self, repo: str, label: str | None = None, updated_since: datetime | None = None) -> list[Issue]:
+        query = {"state": "open"}
+        if label:
+            query["labels"] = label
+        if updated_since:
+            query["since"] = f"{updated_since.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
+        return self._issues(repo, self._list(f"{repo_path(repo)}/issues", query), label)
+
+    def set_assignees(self, subject: Subject, logins: Sequence[str]) -> None:
+        answer = self._api.write("PATCH", issue_path(subject), {"assignees": list(logins)})
+        check_assigned(logins, read_issue(subject.repo, answer).assignees)
+
+    def head_since(self, pull: PullRequest) -> datetime | None:
+        """The timeline does not date a plain push, but the activity list of the source branch does."""
+        source = self._api.get(own_path(pull.subject))["head"].get("repo")
+        if not source:
+            return None
+        query: dict[str, str | int] = {"ref": f"refs/heads/{pull.source_branch}", "direction": "desc", "per_page": 1}
+        try:
+            call = Call("GET", f"{repo_path(source['full_name'])}/activity", query, repo=pull.subject.repo)
+            pushes = self._api.call(call).data
+        except Refused:
+            return None
+        if not pushes or pushes[0]["after"] != pull.head:
+            return None
+        breaks = [item["created_at"] for item in self._events(pull.subject) if item["event"] in _HISTORY_BREAKS]
+        since = max(map(when, [pushes[0]["timestamp"], *breaks]))
+        return pull.created_at - timedelta(seconds=1) if since < pull.created_at else since
+
+    def reviews(self, subject: Subject) -> list[ForgeReview]:
+        return [
+            ForgeReview(
+                id=str(item["id"]),
+                author=login_of(item.get("user")),
+                state=_REVIEW_STATES[item["state"]],
+                commit=item.get("commit_id"),
+                created_at=when(item["submitted_at"]),
+            )
+            for item in self._list(f"{own_path(subject)}/reviews")
+            if item["state"] in _REVIEW_STATES
+        ]
+
+    def inline_comments(self, subject: Subject) -> list[InlineComment]:
+        listed = self._list(f"{own_path(subject)}/comments")
+        resolved = graphql.resolved_threads(self._api, subject) if listed else {}
+        nodes = {item["id"]: item["node_id"] for item in listed}
+        return oldest_first(
+            InlineComment(
+                id=str(item["id"]),
+                author=login_of(item.get("user")),
+                body=item["body"],
+                path=item["path"],
+                line=item.get("line") if item.get("side") != "LEFT" else None,
+                created_at=when(item["created_at"]),
+                thread=str(item.get("in_reply_to_id") or item["id"]),
+                resolved=resolved.get(nodes.get(item.get("in_reply_to_id"), item["node_id"]), False),
+            )
+            for item in listed
+        )
+
+    def post_inline(self, subject: Subject, head: str, comments: Sequence[NewInlineComment]) -> None:
+        def post(some: list[NewInlineComment]) -> None:
+            review = {"commit_id": head, "event": "COMMENT", "body": "", "comments": list(map(_placed, some))}
+            self._api.write("POST", f"{own_path(subject)}/reviews", review)
+
+        send_what_is_taken(comments, post)
+
+    def linked_issues(self, subject: Subject) -> list[Subject]:
+        return graphql.closing_issues(self._api, subject)
+
+    def jobs(self, repo: str, commit: str) -> list[Job]:
+        path = f"{repo_path(repo)}/commits/{segment(commit)}"
+        jobs = [read_status(item, item["state"]) for item in self._list(f"{path}/status", key="statuses")]
+        try:
+            runs = self._list(f"{path}/check-runs", key="check_runs")
+        except Refused as refusal:
+            if refusal.status != 403:  # a fine-grained token cannot read check runs; such a job stays waiting
+                raise
+            runs = []
+        newest = {run["name"]: _read_check_run(run) for run in sorted(runs, key=lambda run: run["id"])}
+        return list({job.name: job for job in sorted([*jobs, *newest.values()], key=lambda job: job.at)}.values())
+
+    def publish_status(
+        self, repo: str, commit: str, name: str, state: Literal["success", "pending"], description: str, url: str
+    ) -> None:
+        status = {"context": name, "state": state, "description": description[:140], "target_url": url or None}
+        self._api.write("POST", f"{repo_path(repo)}/statuses/{segment(commit)}", status)
+
+    def dispatch_workflow(self, repo: str, workflow: str, branch: str, inputs: Mapping[str, str]) -> None:
+        path = f"{repo_path(repo)}/actions/workflows/{segment(workflow)}/dispatches"
+        self._api.write("POST", path, {"ref": branch, "inputs": dict(inputs)})
+
+    def merge(self, subject: Subject, head: str, method: MergeMethod, title: str, message: str) -> str | None:
+        fields = {"sha": head, "merge_method": method, "commit_title": title, "commit_message": message}
+        try:
+            return str(self._api.call(Call("PUT", f"{own_path(subject)}/merge", body=fields), once=True).data["sha"])
+        except Refused as refusal:
+            if refusal.status == 409:
+                raise HeadMoved(str(refusal), 409) from None
+            if refusal.status == 405 and "Base branch was modified" in str(refusal):  # it lags behind the last merge
+                raise Unavailable(str(refusal), retry_after=2) from None
+            raise
+
+    def _events(self, subject: Subject) -> list[Json]:
+        return sorted(self._list(f"{issue_path(subject)}/events"), key=lambda item: (item["created_at"], item["id"]))
+
+    def _comment_path(self, subject: Subject, comment: str, inline: bool) -> str:
+        return f"{repo_path(subject.repo)}/{'pulls' if inline else 'issues'}/comments/{segment(comment)}"
+
+    def _git_credential(self, repo: str) -> str:
+        return self._token and f"x-access-token:{self._token}"
+
+
+class GitHubApp(GitHub):
+    def __init__(self, url: str, app: App, api: Transport) -> None:
+        super().__init__(url, "", api)
+        self._app = app
+
+    def login(self) -> str:
+        self._login = self._login or f"{self._app.api.get('/app')['slug']}[bot]"
+        return self._login
+
+    def repositories(self) -> list[str]:
+        names = set()
+        for account in self._app.accounts():
+            pages = self._api.dated_pages(
+                "/installation/repositories", {"per_page": 100}, 100, key="repositories", repo=account
+            )
+            names |= {item["full_name"] for page, _ in pages for item in page if not item["archived"]}
+        return sorted(names)
+
+    def permission(self, repo: str, login: str) -> Permission:
+        if login != self.login():
+            return super().permission(repo, login)
+        try:  # an App is no collaborator: its rights are its installation's
+            granted = self._app.api.get(f"{repo_path(repo)}/installation")["permissions"]
+        except NotFound:
+            return "none"
+        needed = ("contents", "pull_requests", "issues", "statuses")
+        return "write" if all(granted.get(name) == "write" for name in needed) else "read"
+
+    def webhooks(self, repo: str) -> list[Webhook]:
+        hook = {"events": self._app.api.get("/app")["events"], "config": self._app.api.get("/app/hook/config")}
+        return [read_webhook(hook, events.NEEDED)]
+
+    def _git_credential(self, repo: str) -> str:
+        return f"x-access-token:{self._app.token(repo)}"
+
+
+def _placed(comment: NewInlineComment) -> Json:
+    fields: Json = {"path": comment.path, "body": comment.body, "line": comment.end_line, "side": "RIGHT"}
+    return fields | {"start_line": comment.line, "start_side": "RIGHT"} if comment.line < comment.end_line else fields
+
+
+def _read_check_run(run: Json) -> Job:
+    state: JobState = "running" if run["status"] == "in_progress" else "waiting"
+    if run["status"] == "completed":
+        state = _CONCLUSIONS.get(run["conclusion"], "failed")
+    return Job(
+        name=run["name"],
+        state=state,
+        at=latest(run.get("started_at"), run.get("completed_at")) or datetime.now(UTC),
+        pipeline=(run.get("app") or {}).get("name", ""),
+        log_url=run.get("html_url") or run.get("details_url") or "",
+        description=(run.get("output") or {}).get("title") or "",
+    )

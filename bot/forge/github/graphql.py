@@ -1,0 +1,50 @@
+"""The two things that only GitHub's GraphQL API tells."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from bot.domain.subject import Subject
+from bot.forge.protocol import Refused, Unavailable
+from bot.forge.shapes import Json
+from bot.forge.transport import Call, Transport
+
+_QUERY = """
+query($owner: String!, $name: String!, $number: Int!, $after: String) {
+  repository(owner: $owner, name: $name) {
+    pullRequest(number: $number) {
+      list: %s(first: 100, after: $after) { pageInfo { hasNextPage endCursor } nodes { %s } }
+    }
+  }
+}
+"""
+
+
+def resolved_threads(api: Transport, pull: Subject) -> dict[str, bool]:
+    """By the node id of each thread's first comment."""
+    threads = _nodes(api, pull, "reviewThreads", "isResolved comments(first: 1) { nodes { id } }")
+    return {first["id"]: thread["isResolved"] for thread in threads for first in thread["comments"]["nodes"]}
+
+
+def closing_issues(api: Transport, pull: Subject) -> list[Subject]:
+    issues = _nodes(api, pull, "closingIssuesReferences", "number repository { nameWithOwner }")
+    return [Subject(issue["repository"]["nameWithOwner"], "issue", str(issue["number"])) for issue in issues]
+
+
+def _nodes(api: Transport, pull: Subject, connection: str, fields: str) -> Iterator[Json]:
+    owner, _, name = pull.repo.partition("/")
+    after = None
+    while True:
+        variables = {"owner": owner, "name": name, "number": int(pull.number), "after": after}
+        body = {"query": _QUERY % (connection, fields), "variables": variables}
+        answer = api.call(Call("POST", "/graphql", body=body, repo=pull.repo), read=True).data
+        page = (((answer.get("data") or {}).get("repository") or {}).get("pullRequest") or {}).get("list")
+        if page is None:  # errors come with status 200
+            errors = answer.get("errors") or []
+            message = f"GraphQL {connection}: " + "; ".join(error.get("message", "") for error in errors)
+            final = any(error.get("type") in ("NOT_FOUND", "FORBIDDEN", "INSUFFICIENT_SCOPES") for error in errors)
+            raise Refused(message) if final else Unavailable(message, retry_after=60)
+        yield from filter(None, page["nodes"])  # null stands for what the token may not see
+        if not page["pageInfo"]["hasNextPage"]:
+            return
+        after = page["pageInfo"]["endCursor"]
