@@ -6,7 +6,7 @@ import base64
 import logging
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, suppress
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any, ClassVar, Literal, TypeVar
 from urllib.parse import quote
 
@@ -78,6 +78,7 @@ class RestForge:
     capabilities: ClassVar[Capabilities]
     _page: ClassVar[tuple[str, int]] = ("per_page", 100)
     _pull_ref: ClassVar[str] = "refs/pull/{number}/head"
+    _open_issue_filters: ClassVar[tuple[Query, ...]] = ({"state": "open"},)
     _blob: ClassVar[str] = "blob"
 
     def __init__(self, url: str, token: str, api: Transport) -> None:
@@ -144,6 +145,20 @@ class RestForge:
             raise NotFound(f"{subject.key} is a pull request, not an issue")
         return read_issue(subject.repo, item)
 
+    def open_issues(self, repo: str, label: str | None = None, updated_since: datetime | None = None) -> list[Issue]:
+        query = {"labels": label} if label else {}
+        if updated_since:
+            query["since"] = self._timestamp(updated_since)
+        path = f"{repo_path(repo)}/issues"
+        items = [item for each in self._open_issue_filters for item in self._list(path, {**each, **query})]
+        # Gitea ignores a label that it does not know, and lists every issue.
+        return [issue for issue in _open_issues(repo, items) if not label or label in issue.labels]
+
+    def open_issues_page(self, repo: str, page: int) -> list[Issue]:
+        name, size = self._page
+        query = {**self._open_issue_filters[0], name: size, "page": page}  # newest first is every forge's default
+        return _open_issues(repo, self._api.get(f"{repo_path(repo)}/issues", query) or [])[::-1]
+
     def pull(self, subject: Subject) -> PullRequest:
         reply = self._api.call(Call("GET", own_path(subject)))
         return self._read_pull(subject.repo, reply.data, reply.date)
@@ -185,8 +200,12 @@ class RestForge:
         pages = self._api.dated_pages(path, {**(query or {}), name: size}, size, key=key)
         return [item for page, _ in pages for item in page]
 
-    def _issues(self, repo: str, items: Iterable[Json], label: str | None) -> list[Issue]:
-        """Checked again here: a forge may ignore a label that it does not know, or list pull requests too."""
-        issues = {item["number"]: read_issue(repo, item) for item in items if not item.get("pull_request")}
-        wanted = [issue for issue in issues.values() if issue.state == "open" and (not label or label in issue.labels)]
-        return sorted(wanted, key=lambda issue: (issue.created_at, len(issue.subject.number), issue.subject.number))
+    def _timestamp(self, moment: datetime) -> str:
+        return f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
+
+
+def _open_issues(repo: str, items: Iterable[Json]) -> list[Issue]:
+    """Oldest first. GitHub lists pull requests among them."""
+    issues = {item["number"]: read_issue(repo, item) for item in items if not item.get("pull_request")}
+    still_open = [issue for issue in issues.values() if issue.state == "open"]
+    return sorted(still_open, key=lambda issue: (issue.created_at, len(issue.subject.number), issue.subject.number))

@@ -136,6 +136,9 @@ class Forge(Protocol):
     def open_issues(
         self, repo: str, label: str | None = None, updated_since: datetime | None = None
     ) -> list[Issue]: ...
+    def open_issues_page(self, repo: str, page: int) -> list[Issue]:
+        """One call, newest first, from page 1. On Gitee it leaves out those that someone has marked as in progress."""
+
     def set_assignees(self, subject: Subject, logins: Sequence[str]) -> None:
         """Raises `Refused` if the forge did not take them."""
 

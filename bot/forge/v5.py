@@ -102,6 +102,9 @@ class V5Forge(NamedLabelForge):
     def _issue_state(self, state: Literal["open", "closed"]) -> str:
         return state
 
+    def _timestamp(self, moment: datetime) -> str:
+        return moment.astimezone(CHINA).isoformat(timespec="seconds")
+
     def _thread_path(self, subject: Subject) -> str:
         return own_path(subject)
 

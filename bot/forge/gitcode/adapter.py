@@ -46,14 +46,6 @@ class GitCode(V5Forge):
             log = self._api.get(f"{path}/operate_logs", {"repo": name}) or []
         return read_history(log)
 
-    def open_issues(self, repo: str, label: str | None = None, updated_since: datetime | None = None) -> list[Issue]:
-        query = {"state": "open"}
-        if label:
-            query["labels"] = label
-        if updated_since:
-            query["since"] = updated_since.astimezone(CHINA).isoformat(timespec="milliseconds")
-        return self._issues(repo, self._list(f"{repo_path(repo)}/issues", query), label)
-
     def set_assignees(self, subject: Subject, logins: Sequence[str]) -> None:
         check_assigned(logins, self._edit_issue(subject, {"assignee": ",".join(logins)}).assignees)
 
@@ -91,6 +83,9 @@ class GitCode(V5Forge):
     def _edit_issue(self, subject: Subject, fields: Mapping[str, str]) -> Issue:
         # Every edit must repeat the title.
         return super()._edit_issue(subject, {"title": self.issue(subject).title, **fields})
+
+    def _timestamp(self, moment: datetime) -> str:
+        return moment.astimezone(CHINA).isoformat(timespec="milliseconds")
 
     def _issue_state(self, state: Literal["open", "closed"]) -> str:
         return "reopen" if state == "open" else "close"

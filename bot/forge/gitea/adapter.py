@@ -14,7 +14,6 @@ from bot.domain.forge_data import (
     ForgeReview,
     HistoryEntry,
     InlineComment,
-    Issue,
     Job,
     MergeMethod,
     NewInlineComment,
@@ -70,6 +69,7 @@ class Gitea(RestForge):
         merge_guard=True, statuses=True, reviews=True, suggestions=False, workflows=True, comment_limit=65_000
     )
     _page = ("limit", 50)
+    _open_issue_filters = ({"state": "open", "type": "issues"},)
     _blob = "src/commit"
 
     def __init__(self, url: str, token: str, api: Transport) -> None:
@@ -126,14 +126,6 @@ class Gitea(RestForge):
         for item in self._api.get(f"{issue_path(subject)}/labels"):
             if item["name"] == label:
                 self._api.write("DELETE", f"{issue_path(subject)}/labels/{item['id']}")
-
-    def open_issues(self, repo: str, label: str | None = None, updated_since: datetime | None = None) -> list[Issue]:
-        query = {"state": "open", "type": "issues"}
-        if label:
-            query["labels"] = label
-        if updated_since:
-            query["since"] = updated_since.isoformat(timespec="seconds")
-        return self._issues(repo, self._list(f"{repo_path(repo)}/issues", query), label)
 
     def set_assignees(self, subject: Subject, logins: Sequence[str]) -> None:
         # Gitea answers 500 for someone who cannot be assigned, and only after it has removed the others.

@@ -5,19 +5,19 @@ from __future__ import annotations
 import html
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime
 from typing import Any, Literal
 
-from bot.domain.forge_data import Comment, Event, HistoryEntry, InlineComment, Issue, NewInlineComment
+from bot.domain.forge_data import Comment, Event, HistoryEntry, InlineComment, NewInlineComment
 from bot.domain.subject import Subject
 from bot.forge.base import check_assigned, own_path, repo_path, send_what_is_taken
 from bot.forge.gitee import events
 from bot.forge.gitee.positions import diff_positions
 from bot.forge.shapes import Json, login_of, oldest_first, read_comment, when
-from bot.forge.v5 import CHINA, V5Forge, owner_issue_path
+from bot.forge.v5 import V5Forge, owner_issue_path
 
 
 class Gitee(V5Forge):
+    _open_issue_filters = ({"state": "open"}, {"state": "progressing"})
     _position_shift = 0
 
     def parse_webhook(self, headers: Mapping[str, str], body: bytes, secret: str) -> Event:
@@ -38,14 +38,6 @@ class Gitee(V5Forge):
         if any(_action(entry).endswith("_label") and not _labels_in(entry["content"], known) for entry in log):
             known = self.repo_labels(subject.repo)
         return read_history(log, known)
-
-    def open_issues(self, repo: str, label: str | None = None, updated_since: datetime | None = None) -> list[Issue]:
-        query = {"labels": label} if label else {}
-        if updated_since:
-            query["since"] = updated_since.astimezone(CHINA).isoformat(timespec="seconds")
-        path = f"{repo_path(repo)}/issues"
-        listed = [item for state in ("open", "progressing") for item in self._list(path, query | {"state": state})]
-        return self._issues(repo, listed, label)
 
     def set_assignees(self, subject: Subject, logins: Sequence[str]) -> None:
         """An issue has one assignee; the others become its collaborators."""

@@ -12,7 +12,6 @@ from bot.domain.forge_data import (
     ForgeReview,
     HistoryEntry,
     InlineComment,
-    Issue,
     Job,
     JobState,
     MergeMethod,
@@ -93,14 +92,6 @@ class GitHub(NamedLabelForge):
             for item in self._events(subject)
             if item["event"] in ("labeled", "unlabeled", "closed", "reopened")
         ]
-
-    def open_issues(self, repo: str, label: str | None = None, updated_since: datetime | None = None) -> list[Issue]:
-        query = {"state": "open"}
-        if label:
-            query["labels"] = label
-        if updated_since:
-            query["since"] = f"{updated_since.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
-        return self._issues(repo, self._list(f"{repo_path(repo)}/issues", query), label)
 
     def set_assignees(self, subject: Subject, logins: Sequence[str]) -> None:
         answer = self._api.write("PATCH", issue_path(subject), {"assignees": list(logins)})

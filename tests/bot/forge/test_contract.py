@@ -160,6 +160,8 @@ def test_issues_are_listed_assigned_closed_and_reopened(forge, repo, pull):
     assert all(forge.issue(subject).url != pull.url for subject in listed())
     assert listed(label="wait-feedback") == [waiting.subject]
     assert listed(label="never-made") == []
+    assert [issue.subject for issue in forge.open_issues_page(repo.full_name, 1)] == listed()[::-1]
+    assert forge.open_issues_page(repo.full_name, 2) == []
     assert other.subject in listed(updated_since=datetime.now(UTC) - timedelta(hours=1))
     assert listed(updated_since=datetime.now(UTC) + timedelta(hours=1)) == []
 
