@@ -87,14 +87,15 @@ issues:                     # see docs/issues.md
   stale-close-days: 14      # from stale to closing
   nudge-days: 14            # until the owners of an unanswered issue are nudged; 0: never
   pull-nudge-days: 7        # the same for a pull request that waits on reviewers
-  max-actions: 30           # the most issues and pull requests that one sweep writes to
+  max-actions: 300          # the most issues and pull requests that one sweep writes to
+  max-nudges: 10            # the most nudges in one sweep, on issues and on pull requests each
   exempt-labels: []         # no timer runs on these
   exempt-authors: []
   labels:
     wait-feedback: wait-feedback
     resolved: resolved
     stale: stale
-  texts:                    # Markdown in place of the bundled words; {reporter} and {days} are filled in
+  texts:                    # Markdown in place of the bundled words; {people} and {days} are filled in
     welcome: null
     reminder: null
     stale: null

@@ -139,11 +139,20 @@ class IssueSettings(Section):
     stale_close_days: PositiveInt = 14
     nudge_days: NonNegativeInt = 14  # 0: never
     pull_nudge_days: NonNegativeInt = 7  # 0: never
-    max_actions: PositiveInt = 30
+    max_actions: PositiveInt = 300
+    max_nudges: NonNegativeInt = 10
     exempt_labels: Many[Word] = ()
     exempt_authors: Many[Login] = ()
     labels: IssueLabelNames = IssueLabelNames()
     texts: IssueTexts = IssueTexts()
+
+    @property
+    def sweep_on(self) -> bool:
+        return self.enabled and self.sweep
+
+    @property
+    def timer_labels(self) -> tuple[str, str, str]:
+        return self.labels.wait_feedback, self.labels.resolved, self.labels.stale
 
 
 class Settings(Section):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import hashlib
 import json
@@ -16,11 +17,12 @@ from bot.policy.owners import Ownership
 from bot.policy.owners.sig_info import Community
 from bot.reconcile.context import Context
 from bot.reconcile.policy_files import read_community_files, read_own_owners, read_settings
+from bot.store.mirror import NoSuchRef
 from checks.source.git import SourceError
 from checks.source.repository import Repository
 
 # How long an answer is believed where no event says that it changed.
-_TIP_SECONDS = 60
+_COMMUNITY_SECONDS = 60
 _DEFAULT_BRANCH_SECONDS = 600
 
 _default_branches: dict[str, tuple[float, str]] = {}  # by mirror
@@ -46,7 +48,7 @@ def load_policy(context: Context, repo: str, branch: str, tip: str) -> RepoPolic
     if policy.problems or not isinstance(source := policy.settings.owners, SigInfoOwners):
         return policy
     try:
-        _, community_tip = default_tip(context, source.sig_info)
+        _, community_tip = _default_tip(context, source.sig_info, _COMMUNITY_SECONDS)
         mirror = context.mirrors.git(source.sig_info).directory
         return _with_community(policy.settings.model_dump_json(), repo, branch, source.sig_info, mirror, community_tip)
     except (Refused, SourceError):
@@ -56,18 +58,30 @@ def load_policy(context: Context, repo: str, branch: str, tip: str) -> RepoPolic
 
 
 def default_policy(context: Context, repo: str) -> RepoPolicy:
-    """The policy of the default branch, which is the one for issues."""
-    return load_policy(context, repo, *default_tip(context, repo))
+    """The policy of the default branch as it is now, which is the one for issues."""
+    return default_policy_at(context, repo)[0]
 
 
-def default_tip(context: Context, repo: str) -> tuple[str, str]:
-    """The default branch and its tip, fetched into the mirror."""
-    mirror = context.mirrors.git(repo).directory
+def default_policy_at(context: Context, repo: str) -> tuple[RepoPolicy, str | None]:
+    """The same with the tip that it was read at, or None for a repository without commits."""
+    try:
+        branch, tip = _default_tip(context, repo, max_age=0)
+    except NoSuchRef:
+        return RepoPolicy(layered(context.defaults)), None
+    return load_policy(context, repo, branch, tip), tip
+
+
+def _default_tip(context: Context, repo: str, max_age: float) -> tuple[str, str]:
+    mirror, remote = context.mirrors.git(repo).directory, context.forge.remote(repo)
     expires, branch = _default_branches.get(mirror, (0.0, ""))
-    if not branch or time.monotonic() > expires:
-        branch = context.forge.default_branch(repo)
-        _default_branches[mirror] = time.monotonic() + _DEFAULT_BRANCH_SECONDS, branch
-    return branch, context.mirrors.fetch_branch(repo, context.forge.remote(repo), branch, _TIP_SECONDS)
+    if branch and time.monotonic() < expires:
+        with contextlib.suppress(NoSuchRef):  # it was renamed
+            return branch, context.mirrors.fetch_branch(repo, remote, branch, max_age)
+    branch = context.forge.default_branch(repo)
+    if not branch:
+        raise NoSuchRef(f"{repo} has no default branch")
+    _default_branches[mirror] = time.monotonic() + _DEFAULT_BRANCH_SECONDS, branch
+    return branch, context.mirrors.fetch_branch(repo, remote, branch, max_age)
 
 
 @functools.lru_cache(maxsize=512)

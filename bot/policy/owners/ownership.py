@@ -34,6 +34,7 @@ class Ownership:
     maintainers: tuple[str, ...] = ()
     keepers: tuple[str, ...] = ()  # of the branch that this was read for
     names: Mapping[str, str] = field(default_factory=dict)  # display names, by casefolded login
+    sigs: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False)  # maintainers, by casefolded SIG
     warnings: tuple[str, ...] = field(default=(), repr=False)  # what was left out in reading, and why
 
     def modules_for(self, paths: Iterable[str]) -> tuple[Module, ...]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
@@ -50,7 +51,7 @@ class Community:
             common.expect("entry_configs", "branch_configs", "committers")
             shared = common.scope()
             on_branch += common.branch_scope(branch)
-        maintainers = self._maintainers(sig, warnings)
+        maintainers, sigs = self._sig_maintainers(sig)
         general = distinct(everywhere.committers, sig.committers(), shared.committers, maintainers)
         replace = isinstance(settings.owners, SigInfoOwners) and settings.owners.branch_committers == "replace"
 
@@ -83,6 +84,7 @@ class Community:
             maintainers=distinct(settings.maintainers, maintainers),
             keepers=distinct(on_branch.keepers),
             names={login: name for login, name in self._display_names.items() if login in known},
+            sigs=sigs,
             warnings=tuple(dict.fromkeys(warnings)),
         )
 
@@ -123,12 +125,21 @@ class Community:
             raise ConfigError(self._broken[path])
         return self._root(path, warnings) if path and self._files[path].value is not None else None
 
-    def _maintainers(self, sig: Part, warnings: list[str]) -> tuple[str, ...]:
-        org = self._nearest(ORG_FILE, sig.file.name, warnings)
+    def _sig_maintainers(self, sig: Part) -> tuple[tuple[str, ...], dict[str, tuple[str, ...]]]:
+        """This SIG's maintainers, and every SIG's."""
+        org = self._nearest(ORG_FILE, sig.file.name, sig.warnings)
         folder = sig.file.name.rpartition("/")[0].rpartition("/")[2]
-        name = str(sig["name"].value or folder).casefold()
-        listed = (item for item in (org["sigs"] if org else ()) if str(item["sig_name"].value).casefold() == name)
-        return distinct(*(item["maintainers"].people() for item in listed))
+        own_name = str(sig["name"].value or folder).casefold()
+        found: dict[str, tuple[str, ...]] = {}
+        for item in org["sigs"] if org else ():
+            name = str(item["sig_name"].value).casefold()
+            try:
+                people = dataclasses.replace(item, warnings=sig.warnings if name == own_name else [])["maintainers"]
+                found[name] = distinct(found.get(name, ()), people.people())
+            except ConfigError:
+                if name == own_name:
+                    raise
+        return found.get(own_name, ()), found
 
     @cached_property
     def _display_names(self) -> dict[str, str]:

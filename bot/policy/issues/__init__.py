@@ -1,0 +1,1 @@
+"""Triage commands, routing, and the timers of issues."""

@@ -1,0 +1,148 @@
+"""The clocks that run while a reporter owes an answer. They are worked out from the forge's history alone."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+
+from bot.domain.forge_data import Comment, HistoryEntry, Issue
+from bot.domain.issues import Move, Timer
+from bot.domain.modules import find_login, same_login
+from bot.domain.settings import IssueSettings
+from bot.policy.markers import mark, marked
+
+_KIND = "timer"
+
+
+@dataclass(frozen=True, slots=True)
+class IssueSnapshot:
+    issue: Issue
+    comments: Sequence[Comment]
+    history: Sequence[HistoryEntry]
+    own_login: str
+
+
+def reporter_timer(snapshot: IssueSnapshot, settings: IssueSettings) -> Timer | None:
+    issue = snapshot.issue
+    if issue.state != "open" or is_exempt(issue.author, issue.labels, snapshot.own_login, settings):
+        return None
+    waiting, resolved, stale = (present_label(issue.labels, name) for name in settings.timer_labels)
+    starts = {label: start for label in (waiting, resolved) if label and (start := _labelled_at(snapshot, label))}
+    answers = {label: at for label, start in starts.items() if (at := _answered_at(snapshot, label, start))}
+    spent = set(answers)
+    # `stale` goes with `resolved`. One that a person put on by itself is theirs, and runs no timer.
+    if stale and (resolved in answers or (not resolved and _is_ours(snapshot, stale))):
+        spent.add(stale)
+    if spent:
+        since = max(answers.values(), default=issue.created_at)
+        return Timer("answered", since, "clear", since, labels=frozenset(spent))
+    if not starts:
+        return None
+    label = max(starts, key=starts.__getitem__)
+    # Reopening, and taking `stale` off by hand, are a person's "not yet".
+    restarts = [entry.at for entry in snapshot.history if entry.kind == "reopened"]
+    if label == waiting:
+        return _waiting(snapshot, max([starts[label], *restarts]), settings)
+    restarts += [entry.at for entry in _entries(snapshot, settings.labels.stale) if entry.kind == "unlabeled"]
+    return _resolved(snapshot, max([starts[label], *restarts]), settings, is_stale=stale is not None)
+
+
+def after_move(timer: Timer, now: datetime, settings: IssueSettings) -> Timer | None:
+    """How the timer stands once its move is made."""
+    if timer.move == "remind":
+        return replace(timer, standing="reminded", move="close", due=now + timedelta(settings.close_days))
+    if timer.move == "mark-stale":
+        due = now + timedelta(settings.stale_close_days)
+        return replace(timer, standing="stale", move="close", due=due, announced=False)
+    return replace(timer, standing="nudged", move=None, due=None) if timer.move == "nudge" else None
+
+
+def mark_move(timer: Timer, now: datetime, body: str) -> str:
+    """The comment is the only record of a move, so it carries the time by which the move was judged."""
+    return mark(_KIND, f"{timer.move},{timer.round},{int(now.timestamp())}", body)
+
+
+def moved_at(comments: Iterable[Comment], own_login: str, move: Move, wait: str) -> datetime | None:
+    """When a move was announced in this round: by the forge's clock or the sweep's, whichever is later."""
+    times = []
+    for key, (first, *_) in marked(comments, own_login, _KIND).items():
+        named, _, judged = key.rpartition(",")
+        if named == f"{move},{wait}" and judged.isdecimal() and len(judged) <= 11:
+            times.append(max(first.created_at, datetime.fromtimestamp(int(judged), UTC)))
+    return max(times, default=None)
+
+
+def round_of(start: datetime) -> str:
+    return str(int(start.timestamp()))
+
+
+def is_exempt(author: str, labels: frozenset[str], own_login: str, settings: IssueSettings) -> bool:
+    by_author = find_login(author, (own_login, *settings.exempt_authors)) is not None
+    return by_author or any(present_label(labels, name) for name in settings.exempt_labels)
+
+
+def has_timer_label(labels: frozenset[str], settings: IssueSettings) -> bool:
+    return any(present_label(labels, name) for name in settings.timer_labels)
+
+
+def present_label(labels: Iterable[str], name: str) -> str | None:
+    return next((label for label in sorted(labels) if label.casefold() == name.casefold()), None)
+
+
+def is_only_commands(comment: Comment) -> bool:
+    return all(line.lstrip().startswith("/") for line in comment.body.splitlines() if line.strip())
+
+
+def _waiting(snapshot: IssueSnapshot, start: datetime, settings: IssueSettings) -> Timer:
+    timer = Timer("wait-feedback", start, round=round_of(start), people=(snapshot.issue.author,))
+    reminded = moved_at(snapshot.comments, snapshot.own_login, "remind", timer.round)
+    if reminded is None:
+        return replace(timer, move="remind", due=start + timedelta(settings.remind_days))
+    return _closing(snapshot, replace(timer, standing="reminded"), reminded + timedelta(settings.close_days))
+
+
+def _resolved(snapshot: IssueSnapshot, start: datetime, settings: IssueSettings, *, is_stale: bool) -> Timer:
+    timer = Timer("resolved", start, round=round_of(start), people=(snapshot.issue.author,))
+    warned = moved_at(snapshot.comments, snapshot.own_login, "mark-stale", timer.round)
+    if warned is None or not is_stale:
+        due = start + timedelta(settings.stale_days)
+        return replace(timer, move="mark-stale", due=due, announced=warned is not None)
+    return _closing(snapshot, replace(timer, standing="stale"), warned + timedelta(settings.stale_close_days))
+
+
+def _closing(snapshot: IssueSnapshot, timer: Timer, due: datetime) -> Timer:
+    announced = moved_at(snapshot.comments, snapshot.own_login, "close", timer.round) is not None
+    return replace(timer, move="close", due=due, announced=announced)
+
+
+def _entries(snapshot: IssueSnapshot, label: str) -> list[HistoryEntry]:
+    return [entry for entry in snapshot.history if entry.label.casefold() == label.casefold()]
+
+
+def _labelled_at(snapshot: IssueSnapshot, label: str) -> datetime | None:
+    if entries := _entries(snapshot, label):
+        # If it ends with a removal, the label went while the issue was being read.
+        return entries[-1].at if entries[-1].kind == "labeled" else None
+    # The history does not show it, as after an import. Count from the last word of anyone but the reporter.
+    silent = (snapshot.issue.author, snapshot.own_login)
+    asked = (comment.created_at for comment in snapshot.comments if not find_login(comment.author, silent))
+    return max(asked, default=snapshot.issue.created_at)
+
+
+def _answered_at(snapshot: IssueSnapshot, label: str, start: datetime) -> datetime | None:
+    """A comment in the label's own second counts: of the two possible mistakes, that one closes nothing."""
+    answers = (
+        comment.created_at
+        for comment in snapshot.comments
+        if same_login(comment.author, snapshot.issue.author)
+        and comment.created_at >= start
+        and not (is_only_commands(comment) and label.casefold() in comment.body.casefold().split())
+    )
+    return next(answers, None)
+
+
+def _is_ours(snapshot: IssueSnapshot, label: str) -> bool:
+    entries = _entries(snapshot, label)
+    warned = any(key.startswith("mark-stale,") for key in marked(snapshot.comments, snapshot.own_login, _KIND))
+    return warned and bool(entries) and same_login(entries[-1].actor, snapshot.own_login)

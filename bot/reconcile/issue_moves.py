@@ -1,0 +1,29 @@
+"""Turns a timer that is due into writes."""
+
+from __future__ import annotations
+
+from datetime import datetime
+
+from bot.domain.actions import Action, ChangeLabels, PostComment, SetState
+from bot.domain.issues import Timer
+from bot.domain.settings import Settings
+from bot.domain.subject import Subject
+from bot.policy.issues.timers import mark_move, present_label
+from bot.render.issue_comments import render_move
+
+
+def plan_move(
+    subject: Subject, labels: frozenset[str], timer: Timer, now: datetime, own_login: str, settings: Settings
+) -> list[Action]:
+    """The comment comes first, so a move that is cut short never leaves an issue closed or stale without a word."""
+    if timer.move == "clear":
+        return [ChangeLabels(labels, labels - timer.labels)]
+    plan: list[Action] = []
+    if not timer.announced:
+        plan.append(PostComment(mark_move(timer, now, render_move(timer, subject.kind, now, settings))))
+    stale = settings.issues.labels.stale
+    if timer.move == "mark-stale" and not present_label(labels, stale):
+        plan.append(ChangeLabels(labels, labels | {stale}))
+    if timer.move == "close":
+        plan.append(SetState("closed", own_login, f"no answer from the reporter since {timer.since:%Y-%m-%d}"))
+    return plan
