@@ -3,7 +3,10 @@ PYTHON ?= $(firstword $(foreach name,python3 python3.14 python3.13 python3.12 py
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo test lint playground
+# Each test starts many Pythons; without cached bytecode they all compile the project again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: demo test lint playground bench
 
 demo: .venv/.installed
 	@$(BIN)/python -m scripts.demo
@@ -19,6 +22,11 @@ lint: .venv/.installed-dev
 
 playground: .venv/.installed-dev
 	@$(BIN)/python -m scripts.playground $(ARGS)
+
+# make bench CLONE=path/to/ops-nn [ROWS="review scan growth service"]
+bench: .venv/.installed-dev
+	@test -n "$(CLONE)" || { echo "name a clone of github.com/hicann/ops-nn: make bench CLONE=PATH" >&2; exit 2; }
+	@$(BIN)/python -m scripts.bench "$(CLONE)" $(ROWS)
 
 $(BIN)/pip:
 	@test -n "$(PYTHON)" || { echo "opbot needs Python 3.11 or newer; name one with PYTHON=" >&2; exit 2; }

@@ -77,6 +77,7 @@ class Context:
         self.paths_probed: set[str] = set()  # ... on their kind, or absence
         self.folders_listed: set[str] = set()  # ... on the names in them
         self.folders_walked: set[str] = set()  # ... on the names at any depth
+        self.read_failed = False  # the same tree may give another result next time
         self.skipped: dict[str, Text] = {}
         self._tree = tree
         self._layout = profile.view(Layout)
@@ -150,6 +151,7 @@ class Context:
             try:
                 file = self._files[path] = self._store.load(self._tree, path, entry)
             except SourceError as error:
+                self.read_failed = True
                 raise Skip(path, Text(f"cannot be read: {error}", f"无法读取：{error}")) from None
         return file
 

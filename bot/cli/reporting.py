@@ -15,7 +15,7 @@ import typer
 from bot.render.reports import render
 from bot.render.reports.report import Report
 from checks.context import Context
-from checks.findings import reaches
+from checks.findings import Result, reaches
 from checks.profile import Profile
 from checks.registry import rule_ids
 from checks.source.tree import Tree
@@ -62,6 +62,10 @@ BranchFlag = Annotated[
 ]
 
 
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def cache_folder() -> Path:
     home = os.environ.get("XDG_CACHE_HOME", "")
     return Path(home if os.path.isabs(home) else os.path.expanduser("~/.cache"), "opbot")
@@ -81,15 +85,21 @@ def wants_colour() -> bool:
     return bool(os.environ.get("FORCE_COLOR")) or (sys.stdout.isatty() and os.environ.get("TERM") != "dumb")
 
 
-def write(text: str) -> None:
+def write(output: str | bytes) -> None:
     try:
-        sys.stdout.write(text)
+        if isinstance(output, bytes):
+            sys.stdout.buffer.write(output)
+        else:
+            sys.stdout.write(output)
         sys.stdout.flush()
     except BrokenPipeError:  # the reader has had enough, as `head` does
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def finish(report: Report, form: Format, fail_on: Threshold | None) -> None:
+def show(report: Report, form: Format) -> None:
     write(render(report, form.value, colour=wants_colour()))
-    if fail_on and any(reaches(finding.severity, fail_on.value) for finding in report.result.findings):
+
+
+def judge(result: Result, fail_on: Threshold | None) -> None:
+    if fail_on and any(reaches(finding.severity, fail_on.value) for finding in result.findings):
         raise typer.Exit(1)

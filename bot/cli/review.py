@@ -52,7 +52,8 @@ def review(
             lines=reporting.source_lines(repository.tree(change), options.profile),
             modules=tuple(ModuleRow.of(module) for module in policy.modules_for(paths)),
         )
-        reporting.finish(report, form, fail_on)
+        reporting.show(report, form)
+        reporting.judge(result, fail_on)
 
 
 def _revisions(repository: Repository, base: str | None, head: str | None, staged: bool) -> tuple[Revision, Revision]:

@@ -2,24 +2,29 @@
 
 from __future__ import annotations
 
-import contextlib
-import os
-import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from bot.cli import reporting
+from bot.cli.progress import ProgressBar
+from bot.domain.errors import OpbotError
 from bot.domain.reviewing import options_for
 from bot.reconcile.local_policy import local_policy
-from bot.render.reports.report import Report
+from bot.render.reports.report import ModuleRow, Report
+from checks.engine import fix as fixing
 from checks.engine.cache import Cache
 from checks.engine.scan import scan as scan_revision
-from checks.source.repository import Repository
+from checks.findings import Result
+from checks.fixes import unified_diff
+from checks.source.repository import Repository, Revision
 
 app = typer.Typer(add_completion=False)
+
+# Suggestions that overlap are applied one a pass, and a fix can bring another to light.
+_MAX_FIX_PASSES = 10
 
 
 @app.command()
@@ -32,52 +37,65 @@ def scan(
     rule: reporting.RuleFlag = None,
     jobs: Annotated[int | None, typer.Option(min=1, metavar="N", help="Processes; by default one a core.")] = None,
     no_cache: Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache.")] = False,
+    fix: Annotated[bool, typer.Option("--fix", help="Apply the certain replacements; report what is left.")] = False,
+    diff: Annotated[bool, typer.Option("--diff", help="Print those replacements as a patch; change nothing.")] = False,
     fail_on: reporting.FailOnFlag = None,
+    owners: reporting.OwnersFlag = None,
+    repo_name: reporting.RepoNameFlag = None,
+    branch: reporting.BranchFlag = None,
     form: reporting.FormatFlag = reporting.Format.text,
 ) -> None:
     """Report all that is in a tree."""
     with Repository(repo) as repository:
+        if fix and not diff and (rev or repository.work_tree is None):
+            raise OpbotError("--fix edits the working tree, so it needs a checkout and no --rev; --diff needs neither")
         revision = repository.resolve(rev) if rev else repository.working()
-        tree = repository.tree(revision)
-        policy = local_policy(tree, repository.git, owners=None, repo_name=None, branch=None)
+        policy = local_policy(
+            repository.tree(revision), repository.git, owners=owners, repo_name=repo_name, branch=branch
+        )
         options = options_for(policy.settings, repository, revision, rule or ())
         wanted = [repository.inside(path) for path in paths or ()]
         cache = None if no_cache else Cache(reporting.cache_folder())
-        with _progress_bar() as progress:
-            result = scan_revision(
-                repository, revision, options, wanted, jobs=jobs or _cores(), cache=cache, progress=progress
+
+        def run(revision: Revision) -> Result:
+            with ProgressBar() as bar:
+                processes = jobs or reporting.cores()
+                return scan_revision(
+                    repository, revision, options, wanted, jobs=processes, cache=cache, progress=bar.show
+                )
+
+        result = run(revision)
+        if diff:
+            edits = fixing.edits(repository, revision, result, wanted, on_disk=not rev)
+            reporting.write(b"".join(unified_diff(edit.path, edit.old, edit.new) for edit in edits))
+        else:
+            if fix:
+                revision, result = _fix(repository, revision, result, wanted, run)
+            report = Report(
+                result,
+                subject=revision.name,
+                is_review=False,
+                language=options.language,
+                lines=reporting.source_lines(repository.tree(revision), options.profile),
+                modules=tuple(map(ModuleRow.of, policy.modules_for({finding.path for finding in result.findings}))),
             )
-        report = Report(
-            result,
-            subject=revision.name,
-            is_review=False,
-            language=options.language,
-            lines=reporting.source_lines(tree, options.profile),
-        )
-        reporting.finish(report, form, fail_on)
+            reporting.show(report, form)
+        reporting.judge(result, fail_on)
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-@contextlib.contextmanager
-def _progress_bar() -> Iterator[Callable[[int, int], None]]:
-    """Shown only on a terminal, and only where there is enough to wait for."""
-    with contextlib.ExitStack() as stack:
-        advance: Callable[[int], None] | None = None
-
-        def progress(done: int, total: int) -> None:
-            nonlocal advance
-            if done == 1 and total >= 30 and sys.stderr.isatty():
-                from rich.console import Console
-                from rich.progress import MofNCompleteColumn, Progress
-
-                columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-                bar = stack.enter_context(Progress(*columns, console=Console(stderr=True), transient=True))
-                task = bar.add_task("Scanning", total=total)
-                advance = lambda done: bar.update(task, completed=done)  # noqa: E731
-            if advance:
-                advance(done)
-
-        yield progress
+def _fix(
+    repository: Repository, revision: Revision, result: Result, paths: Sequence[str], run: Callable[[Revision], Result]
+) -> tuple[Revision, Result]:
+    fixes, files = 0, set()
+    for _ in range(_MAX_FIX_PASSES):
+        edits = list(fixing.edits(repository, revision, result, paths, on_disk=True))
+        if not edits:
+            break
+        for edit in edits:
+            fixing.write(repository.work_tree or "", edit)
+            fixes += edit.fixes
+            files.add(edit.path)
+        revision = repository.working()
+        result = run(revision)
+    typer.echo(f"Replacements applied: {fixes}. Files changed: {len(files)}.", err=True)
+    return revision, result

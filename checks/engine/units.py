@@ -81,6 +81,8 @@ class UnitChecker:
             for path in paths
             if unit.files is not None or not is_under(path, unit.root)
         ]
+        if context.read_failed:
+            needs.append(("kind", unit.root, "never current"))
         context.release()
         return f"{json.dumps(needs)}\n{dump_result(Result(findings, (*run.failures(), *own_gaps)))}".encode()
 

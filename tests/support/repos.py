@@ -35,14 +35,15 @@ class Ran(NamedTuple):
 
 def opbot(*arguments):
     """The command, run in this process."""
-    out, err, status = io.StringIO(), io.StringIO(), 0
+    out, err, status = io.TextIOWrapper(io.BytesIO(), encoding="utf-8", newline=""), io.StringIO(), 0
     argv = ["opbot", *map(str, arguments)]
     with mock.patch.object(sys, "argv", argv), contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
         try:
             main()
         except SystemExit as stop:
             status = stop.code or 0
-    return Ran(status, out.getvalue(), err.getvalue())
+    out.flush()
+    return Ran(status, out.buffer.getvalue().decode(errors="surrogateescape"), err.getvalue())
 
 
 class LocalRepo:

@@ -37,9 +37,9 @@ class _Writer:
                     yield f"    {self._paint(f'{each.path}:{each.line}', 'place')} {self._paint(each.message)}"
             yield ""
         yield from self._section(CONTRACT, map(report.contract_line, report.result.contract_changes))
-        yield from self._section(
-            MODULES, (f"{row.name}: {row.lgtm_required} lgtm, {row.approve_required} approve" for row in report.modules)
-        )
+        if report.is_review:
+            needs = (f"{row.name}: {row.lgtm_required} lgtm, {row.approve_required} approve" for row in report.modules)
+            yield from self._section(MODULES, needs)
         yield from self._section(SKIPPED, (f"{skip.path}: {skip.reason}" for skip in report.result.skipped))
         unchecked = report.not_checked()
         if len(unchecked) > _MAX_NOT_CHECKED:

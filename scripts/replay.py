@@ -1,0 +1,224 @@
+"""Replays a clone's history through the rules.
+
+python -m scripts.replay commits CLONE --last 300                 findings per pull request
+python -m scripts.replay commits CLONE --last 300 --against HEAD  what your edit to the rules changed
+python -m scripts.replay fixes CLONE... --sample 100 --seed 1     how many real fixes mend a finding
+"""
+
+from __future__ import annotations
+
+import argparse
+import io
+import json
+import os
+import random
+import re
+import statistics
+import subprocess
+import sys
+import tarfile
+import tempfile
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from bot.domain.reviewing import bundled_profile
+from checks.engine.review import review
+from checks.findings import Finding, Result
+from checks.options import Options
+from checks.registry import rule_ids
+from checks.serial import dump_result, load_result
+from checks.source.git import Git, SourceError
+from checks.source.repository import Repository
+
+PROJECT = Path(__file__).resolve().parent.parent
+FIX_TITLE = re.compile(r"(?<!pre)(?<!suf)(?<!post)fix|修复|整改", re.IGNORECASE)
+MAX_FIX_FILES = 30
+
+
+class Commit(NamedTuple):
+    clone: str
+    id: str
+    title: str
+
+    def __str__(self) -> str:
+        return f"{Path(self.clone).resolve().name}@{self.id[:10]} {self.title}"
+
+
+Replayed = dict[Commit, Result]
+
+
+def history(clone: str, rev: str, last: int | None = None) -> list[Commit]:
+    """The main line, newest first: each commit on it stands for one pull request."""
+    limit = [f"--max-count={last}"] if last else []
+    log = Git(clone).run("log", "-z", "--first-parent", "--min-parents=1", "--format=%H %s", *limit, rev, "--")
+    return [Commit(clone, *entry.decode(errors="replace").split(" ", 1)) for entry in log.split(b"\0") if entry]
+
+
+def replay(commits: Iterable[Commit], options: Options, *, backwards: bool = False) -> Replayed:
+    """Review each commit. Reviewed backwards, its findings are those at the parent that it took away."""
+    results = {}
+    for commit in commits:
+        with Repository(commit.clone) as repository:
+            base, head = repository.resolve(f"{commit.id}^"), repository.resolve(commit.id)
+            if backwards:
+                base, head = head, head._replace(tree=base.tree)
+            results[commit] = review(repository, base, head, options)
+        if sys.stderr.isatty():
+            print(len(results), end="\r", file=sys.stderr)
+    return results
+
+
+def describe(finding: Finding) -> str:
+    return f"{finding.rule} {finding.path}:{finding.line}: {finding.message}"
+
+
+def is_near_the_diff(finding: Finding, result: Result) -> bool:
+    spans = [(finding.path, finding.line, finding.end_line), *((at.path, at.line, at.line) for at in finding.related)]
+    return any(
+        file.path == path and start <= last and first <= end
+        for file in result.files
+        for start, end in file.hunks
+        for path, first, last in spans
+    )
+
+
+def noise_report(results: Replayed, verbose: bool) -> Iterator[str]:
+    for commit, result in results.items():
+        lines = [
+            f"  {'' if is_near_the_diff(finding, result) else '[away from the diff] '}{describe(finding)}"
+            for finding in result.findings
+            if verbose or not is_near_the_diff(finding, result)
+        ]
+        lines += [f"  [skipped] {skip.path}: {skip.reason}" for skip in result.skipped if verbose]
+        yield from (str(commit), *lines) if lines else ()
+    counts = sorted(len(result.findings) for result in results.values())
+    yield f"\n{len(counts)} pull requests, {sum(map(bool, counts))} with findings, {sum(counts)} findings"
+    yield (
+        f"per pull request: mean {statistics.mean(counts):.2f}, median {statistics.median(counts):g},"
+        f" 90th percentile {counts[(len(counts) - 1) * 9 // 10]}, most {counts[-1]}"
+    )
+    reasons = [skip.reason for result in results.values() for skip in result.skipped]
+    yield f"skipped: {len(reasons)}, of which a rule crashed: {sum(' failed (' in reason for reason in reasons)}"
+    yield from _by_rule(results, "pull requests")
+
+
+def _by_rule(results: Replayed, unit: str) -> Iterator[str]:
+    findings = Counter(finding.rule for result in results.values() for finding in result.findings)
+    commits = Counter(rule for result in results.values() for rule in {finding.rule for finding in result.findings})
+    yield f"\n| rule | findings | {unit} |\n|---|---|---|"
+    yield from (f"| {rule} | {count} | {commits[rule]} |" for rule, count in findings.most_common())
+
+
+def changes_report(before: dict[str, Result], after: Replayed) -> Iterator[str]:
+    gone = new = 0
+    shared = [commit for commit in after if commit.id in before]
+    for commit in shared:
+        old, now = (set(map(describe, result.findings)) for result in (before[commit.id], after[commit]))
+        gone, new = gone + len(old - now), new + len(now - old)
+        if old != now:
+            yield str(commit)
+            yield from (f"  - {line}" for line in sorted(old - now))
+            yield from (f"  + {line}" for line in sorted(now - old))
+    yield f"\n{len(shared)} pull requests compared: {new} findings appeared, {gone} vanished"
+
+
+def draw_fixes(clones: Sequence[str], rev: str, size: int, seed: int, known: Sequence[str]) -> list[Commit]:
+    fixes = [
+        commit
+        for clone in clones
+        for commit in history(clone, rev)
+        if FIX_TITLE.search(commit.title) and not commit.id.startswith(tuple(known))
+    ]
+    fixes.sort(key=lambda commit: commit.id)
+    random.Random(seed).shuffle(fixes)
+    drawn: list[Commit] = []
+    for commit in fixes:
+        if len(drawn) == size:
+            break
+        names = Git(commit.clone).run("diff-tree", "-r", "-z", "--name-only", f"{commit.id}^", commit.id)
+        if 0 < names.count(b"\0") <= MAX_FIX_FILES:
+            drawn.append(commit)
+    return drawn
+
+
+def fixes_report(results: Replayed, verbose: bool) -> Iterator[str]:
+    for commit, result in results.items():
+        if result.findings or verbose:
+            yield f"{'caught' if result.findings else 'missed'} {commit}"
+            yield from (f"  {describe(finding)}" for finding in result.findings)
+    caught = sum(bool(result.findings) for result in results.values())
+    yield f"\n{caught} of {len(results)} fixes ({caught / len(results):.0%}) took away a finding at their parent"
+    yield from _by_rule(results, "fixes")
+
+
+def save(results: Replayed, path: Path) -> None:
+    path.write_text(json.dumps({commit.id: dump_result(result) for commit, result in results.items()}))
+
+
+def earlier_results(arguments: argparse.Namespace) -> dict[str, Result]:
+    """From a file that --save wrote, or by running this script as it was at a revision of opbot."""
+    with tempfile.TemporaryDirectory() as folder:
+        saved = Path(arguments.against)
+        if not saved.is_file():
+            saved = Path(folder, "results.json")
+            archive = Git(PROJECT).run("archive", arguments.against, "bot", "checks", "config", "scripts")
+            with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+                files.extractall(folder, filter="data")
+            command = [sys.executable, "-m", "scripts.replay", "commits", os.path.abspath(arguments.clone)]
+            command += ["--rev", arguments.rev, "--last", str(arguments.last), "--save", str(saved)]
+            command += [f"--rule={rule}" for rule in arguments.rule]
+            subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, check=True)
+        return {commit: load_result(text) for commit, text in json.loads(saved.read_text()).items()}
+
+
+def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    modes = parser.add_subparsers(dest="mode", required=True)
+    commits = modes.add_parser("commits", help="review the last commits as pull requests")
+    commits.add_argument("clone")
+    commits.add_argument("--last", type=int, default=100)
+    commits.add_argument("--against", metavar="REV|FILE", help="a revision of opbot, or a file from --save")
+    fixes = modes.add_parser("fixes", help="see which fix commits took away a finding")
+    fixes.add_argument("clones", nargs="+")
+    fixes.add_argument("--sample", type=int, default=100)
+    fixes.add_argument("--seed", type=int, default=1)
+    fixes.add_argument("--known", type=Path, help="a file of hashes to leave out, such as those the rules came from")
+    fixes.add_argument("--without", action="append", default=[], choices=rule_ids(), metavar="ID", help="drop a rule")
+    for mode in (commits, fixes):
+        mode.add_argument("--rev", default="HEAD", help="where the history ends")
+        mode.add_argument("--rule", action="append", default=[], choices=rule_ids(), metavar="ID")
+        mode.add_argument("--save", type=Path, metavar="FILE")
+        mode.add_argument("--verbose", action="store_true", help="list every finding, skip and miss")
+    return parser.parse_args(argv)
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    arguments = parse_arguments(argv)
+    dropped = dict.fromkeys(getattr(arguments, "without", ()), "off")
+    options = Options(bundled_profile(), only=tuple(arguments.rule), rules=dropped)
+    if arguments.mode == "fixes":
+        known = re.findall(r"\b[0-9a-f]{7,64}\b", arguments.known.read_text()) if arguments.known else []
+        commits = draw_fixes(arguments.clones, arguments.rev, arguments.sample, arguments.seed, known)
+    else:
+        commits = history(arguments.clone, arguments.rev, arguments.last)
+    if not commits:
+        sys.exit("there is no commit to replay")
+    results = replay(commits, options, backwards=arguments.mode == "fixes")
+    if arguments.save:
+        save(results, arguments.save)
+    if arguments.mode == "fixes":
+        report = fixes_report(results, arguments.verbose)
+    elif arguments.against:
+        report = changes_report(earlier_results(arguments), results)
+    else:
+        report = noise_report(results, arguments.verbose)
+    print(*report, sep="\n")
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except SourceError as error:
+        sys.exit(str(error))
