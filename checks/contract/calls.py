@@ -62,6 +62,8 @@ class Interpreter(Executor):
         if self._definition and name in idioms.input_count:
             return len(self._definition.inputs)
         if idioms.ignored_calls.search(name) and not name.startswith("Check"):
+            if not name.isupper():
+                self.tests.lose([self.value(argument, frame) for argument in expr.args])
             return None
         if expr.receiver is None:
             return self._function(expr, frame)
@@ -97,6 +99,7 @@ class Interpreter(Executor):
             if name in idioms.rank_of:
                 return Rank(receiver.name, (least, *range(1, TOP_RANK + 1))) if least else Rank(receiver.name)
             if name in idioms.dtype_of:
+                self.tests.handled.add(receiver.name)
                 return Dtype(receiver.name)
             if name in idioms.scalar_tests and not least:
                 return self.tests.compare("==", Rank(receiver.name), 0, frame.site)
@@ -111,9 +114,7 @@ class Interpreter(Executor):
             if name == "at" and expr.args:
                 return self.element(receiver, self.value(expr.args[0], frame))
             return len(receiver) if name == "size" else receiver if name in ("begin", "cbegin") else None
-        if idioms.checking_calls.search(name) or name == idioms.tiling_run:
-            self._unfollowed(expr, [self.value(argument, frame) for argument in expr.args], frame)
-        return None
+        return self._unfollowed(expr, [self.value(argument, frame) for argument in expr.args], frame)
 
     def _function(self, expr: Expr, frame: Frame) -> Symbol:
         name, idioms = expr.name, self.idioms
@@ -121,7 +122,10 @@ class Interpreter(Executor):
         first = arguments[0] if arguments else None
         if name in idioms.membership and len(arguments) == 2:
             return self.tests.member(first, arguments[1], frame.site)
+        if name in idioms.conversions:
+            return first
         if name in idioms.promotion:
+            self.tests.lose(arguments)
             return Promoted(frozenset(name for name, _ in variables_in(arguments)))
         if name in idioms.scalar_as_vector and isinstance(first, Shape):
             return Shape(first.name, 1)
@@ -129,6 +133,7 @@ class Interpreter(Executor):
             return self.tests.member(arguments[2], first, frame.site)
         if expr.scope == "std::":
             if name in _FACTORIES:
+                self.tests.lose(arguments)
                 return Slot(f"{frame.prefix}{expr.start}", expr.template[1:-1].rpartition(":")[2])
             if name in ("begin", "end", "move"):
                 return False if name == "end" else first
@@ -151,20 +156,29 @@ class Interpreter(Executor):
             found = [function for function in found if len(function.parameters) == len(arguments)]
         if len(found) != 1:
             if receiver is None and not found and program.is_class(expr.name):
+                self.tests.lose(arguments)
                 return Slot(f"{frame.prefix}{expr.start}", expr.name)
             return self._unfollowed(expr, arguments, frame)
-        telling = any(isinstance(argument, Rank | Dtype | Shape | Platform | Items) for argument in arguments)
-        if not telling and not program.tells(found[0], this.type):
+        telling = any(isinstance(argument, Platform | Items) for argument in arguments)
+        given = zip(found[0].parameters, arguments, strict=False)
+        live = self.live | {one.name.encode() for one, value in given if isinstance(value, Rank | Dtype | Shape)}
+        if not telling and not program.tells(found[0], live):
+            self.tests.lose(arguments)
             self._forget_arguments(expr, frame)
             return None
-        return self.run(found[0], arguments, [self.path(argument, frame) for argument in expr.args], this)
+        result = self.run(found[0], arguments, [self.path(argument, frame) for argument in expr.args], this)
+        if result is None and (dtypes := [name for name, aspect in variables_in(arguments) if aspect == "dtype"]):
+            return Promoted(frozenset(dtypes))  # should it turn out to be a dtype, it comes from these
+        return result
 
-    def _unfollowed(self, expr: Expr, arguments: list[Symbol], frame: Frame) -> None:
+    def _unfollowed(self, expr: Expr, arguments: list[Symbol], frame: Frame) -> Symbol:
+        self.tests.lose(arguments)
         if self.idioms.checking_calls.search(expr.name) or expr.name == self.idioms.tiling_run:
             self.tests.doubt_all(arguments)
             takes_context = not arguments or any("context" in argument.name.lower() for argument in expr.args)
             self.tests.blind |= self._definition is not None and takes_context
         self._forget_arguments(expr, frame)
+        return None
 
     def _forget_arguments(self, expr: Expr, frame: Frame) -> None:
         """The callee may have taken them by reference."""
@@ -177,7 +191,7 @@ class Interpreter(Executor):
         passing: Domain | None = ANY
         for step in self.idioms.tiling_steps:
             found = self.program.functions(step, file, this.type)
-            if len(found) == 1 and passing is not None and self.program.tells(found[0], this.type):
+            if len(found) == 1 and passing is not None and self.program.tells(found[0], self.live):
                 result = condition(self.run(found[0], [], [], this))
                 passing = meet(passing, result.true if step == self.idioms.tiling_fits else result.false)
             elif not found and step == self.idioms.tiling_steps[0]:

@@ -48,6 +48,8 @@ class Comparisons:
         self.doubts: dict[Variable, Values] = {}  # values that some input may have rejected
         self.links: set[tuple[Variable, Variable]] = set()  # pairs that are compared with each other
         self.blind = False  # some check could not be followed, so that anything may be rejected
+        self.handled: set[str] = set()  # parameters whose dtype is read, or that go where they are not followed
+        self.cut_short = False  # checks may follow the point at which the run ended
         self._vocabulary = vocabulary
         self._idioms = idioms
 
@@ -67,6 +69,9 @@ class Comparisons:
     def doubt_all(self, symbols: Iterable[Symbol]) -> None:
         for variable in variables_in(symbols):
             self.doubt(variable)
+
+    def lose(self, symbols: Iterable[Symbol]) -> None:
+        self.handled.update(name for name, aspect in variables_in(symbols) if aspect == "dtype")
 
     def compare(self, sign: str, left: Symbol, right: Symbol, site: Site) -> Symbol:
         if _precedence(right) < _precedence(left):

@@ -25,6 +25,7 @@ class Definition(NamedTuple):
     outputs: tuple[str, ...]
     products: dict[str, Place]  # where each is registered
     dtypes: dict[tuple[str, bool], dict[str, Statement]]  # by name and whether it is an output, then by product
+    complete: bool = False  # no product is registered through a variable
 
 
 class _Declared(NamedTuple):
@@ -74,7 +75,9 @@ def _definitions(file: CppFile, vocabulary: Vocabulary) -> Iterator[Definition]:
         own = [one for one in declared if not one.holder]
         products: dict[str, Place] = {}
         dtypes: dict[tuple[str, bool], dict[str, Statement]] = {}
+        complete = True
         for config in _CONFIG.finditer(code, start, end):
+            complete &= config[1] is not None
             config_id = data[config.start(1) : config.end(1)].decode()
             product = next((name for name, one in vocabulary.products.items() if config_id in one.configs), None)
             if product is None:
@@ -88,7 +91,7 @@ def _definitions(file: CppFile, vocabulary: Vocabulary) -> Iterator[Definition]:
         inputs, outputs = (
             tuple(dict.fromkeys(one.name for one in own if one.output == side)) for side in (False, True)
         )
-        yield Definition(found[1].decode(), inputs, outputs, products, dtypes)
+        yield Definition(found[1].decode(), inputs, outputs, products, dtypes, complete)
 
 
 def _overrides(file: CppFile, declared: list[_Declared], config: re.Match[bytes]) -> list[_Declared]:

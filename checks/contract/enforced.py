@@ -12,7 +12,7 @@ from checks.contract.comparisons import Comparisons
 from checks.contract.definition import Definition, definition
 from checks.contract.model import NOTHING, TOP_RANK, Aspect, Contract, Limit, Place, Statement, Support, Values
 from checks.contract.program import Program, program
-from checks.contract.symbols import Domain, Dtype, Slot, Symbol, Tensor, Test, Variable, condition
+from checks.contract.symbols import Domain, Dtype, Site, Slot, Symbol, Tensor, Test, Variable, condition
 from checks.cpp.file import CppFile
 from checks.cpp.function import Function
 
@@ -56,8 +56,26 @@ def api_contract(context: Context, operator: str, name: str, products: tuple[str
         else None
         for one in function.parameters
     ]
-    outcomes = _outcomes(function, arguments, products, lambda product: Interpreter(code, product))
-    return Contract(name, {}, _limits({product: [outcome] for product, outcome in outcomes.items()}, None))
+    outcomes, refusals = _outcomes(function, arguments, products, lambda product: Interpreter(code, product))
+    limits = _limits({product: [outcome] for product, outcome in outcomes.items()}, None)
+    place = Place(function.file.path, function.line, function.file.line(function.start))
+    unchecked = {
+        one.name: place
+        for one in arguments
+        if isinstance(one, Dtype | Tensor)
+        and outcomes
+        and all(_is_free((one.name, "dtype"), outcome) for outcome in outcomes.values())
+    }
+    # Where it refuses everywhere, it has been misread.
+    support = {product: Support(False, _place(site)) for product, site in refusals.items()} if outcomes else {}
+    return Contract(name, support, limits, unchecked)
+
+
+def _is_free(variable: Variable, outcome: Outcome) -> bool:
+    passing, tests = outcome
+    narrowed = variable in passing and passing[variable][0] != tests.universe(variable[1])
+    unseen = tests.blind or tests.cut_short or variable[0] in tests.handled
+    return not (unseen or narrowed or tests.doubts.get(variable) or any(variable in pair for pair in tests.links))
 
 
 @fact
@@ -78,7 +96,7 @@ def operator_contract(context: Context, operator: str, products: tuple[str, ...]
                 if (not tiling or product in defined.products)
                 and [other for other, _ in rivals if code.built_for(other.path, product)] == [file]
             )
-            for product, outcome in _outcomes(function, [None], served, _host(code, defined, tiling)).items():
+            for product, outcome in _outcomes(function, [None], served, _host(code, defined, tiling))[0].items():
                 outcomes[product].append(outcome)
     support = {product: Support(True, place) for product, place in defined.products.items()}
     return Contract(defined.name, support, _limits(outcomes, defined))
@@ -104,8 +122,12 @@ def _entries(code: Program, name: str) -> Iterator[tuple[bool, CppFile, Function
 
 def _outcomes(
     function: Function, arguments: list[Symbol], products: tuple[str, ...], start: Callable[[str], Interpreter]
-) -> dict[str, Outcome]:
-    """One run serves all the products that the code did not tell apart."""
+) -> tuple[dict[str, Outcome], dict[str, Site]]:
+    """The outcome on each product, or the check that fails there whatever the input.
+
+    One run serves all the products that the code did not tell apart.
+    """
+    refusals: dict[str, Site] = {}
     outcomes: dict[str, Outcome] = {}
     settled: set[str] = set()
     for product in products:
@@ -116,7 +138,13 @@ def _outcomes(
             settled |= alike
             if (passing := condition(status).false) is not None:
                 outcomes.update(dict.fromkeys(alike, Outcome(passing, interpreter.tests)))
-    return outcomes
+            elif interpreter.refusal:
+                refusals.update(dict.fromkeys(alike, interpreter.refusal))
+    return outcomes, refusals
+
+
+def _place(site: Site) -> Place:
+    return Place(site.file.path, site.file.line(site.start), site.file.line(site.end - 1))
 
 
 def _limits(outcomes: dict[str, list[Outcome]], defined: Definition | None) -> Limits:
@@ -151,9 +179,8 @@ def _statements(values: Values, tests: tuple[Test, ...]) -> list[Statement]:
     statements = []
     for together in by_site.values():
         passed = values | frozenset.intersection(*(test.values for test in together))
-        file, start, end = together[0].site
         origin = next((Place(*test.origin, test.origin.line) for test in reversed(together) if test.origin), None)
-        statements.append(Statement(passed, Place(file.path, file.line(start), file.line(end - 1)), origin=origin))
+        statements.append(Statement(passed, _place(together[0].site), origin=origin))
     statements.sort(key=lambda statement: len(statement.values))
     if frozenset.intersection(*(statement.values for statement in statements)) != values:
         statements.append(Statement(values, statements[0].place))

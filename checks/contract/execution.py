@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from checks.contract.expressions import Evaluator, Frame, Store, either
 from checks.contract.program import Program
-from checks.contract.statements import Block, Declare, Evaluate, If, Leave, Loop, Statement, Switch
+from checks.contract.statements import Block, Declare, Evaluate, If, Leave, Loop, Statement, Switch, assigned_in
 from checks.contract.symbols import (
     ANY,
     FAILURE,
@@ -26,7 +27,7 @@ from checks.cpp.function import Function
 MAX_DEPTH = 12
 MAX_STEPS = 6000
 MAX_TURNS = 40
-_ASSIGNED = re.compile(rb"(\w+)\s*(?:[-+*/%|&]?=(?!=)|\+\+|--|\.(?:push|emplace)_back)|(?:\+\+|--)(\w+)")
+_LATER_CHECK = re.compile(rb"Check|DTYPE|_DIM")
 
 
 class Path(NamedTuple):
@@ -39,6 +40,7 @@ class Executor(Evaluator):
 
     def __init__(self, program: Program, product: str) -> None:
         super().__init__(program, product)
+        self.refusal: Site | None = None  # the first check that fails whatever the input
         self._steps = 0
         self._calls = 0
         self._active: list[Function] = []
@@ -53,7 +55,7 @@ class Executor(Evaluator):
         for parameter, argument, reference in zip(function.parameters, arguments, references, strict=False):
             shared = reference and parameter.type.endswith(("&", "*")) and not parameter.type.startswith("const")
             path = frame.paths[parameter.name] = reference if reference and shared else frame.prefix + parameter.name
-            self.store[path] = argument
+            self.keep(path, argument, parameter.name)
         for parameter in function.parameters[len(arguments) :]:
             frame.paths[parameter.name] = frame.prefix + parameter.name
         self._active.append(function)
@@ -71,13 +73,29 @@ class Executor(Evaluator):
         return either([(value, domain) for value, domain, _ in frame.exits])
 
     def _block(self, block: Block | Leave | None, domain: Domain | None, frame: Frame) -> Domain | None:
-        for statement in block.statements if isinstance(block, Block) else [block] if block else []:
-            if domain is None:
-                break
+        if domain is None:
+            return None
+        for statement in self._worth_running(block, frame) if isinstance(block, Block) else [block] if block else []:
             self._steps += 1
             frame.site = Site(frame.file, statement.start, statement.end)
-            domain = self._statement(statement, domain, frame)
+            after = self._statement(statement, domain, frame)
+            if after is None:
+                return None
+            domain = after
         return domain
+
+    def _worth_running(self, block: Block, frame: Frame) -> Iterator[Statement]:
+        """Most of a tiling function is arithmetic, which is passed over without being converted."""
+        for line in block.lines:
+            if (
+                line.steers
+                or not self.live.isdisjoint(line.words)
+                or self.program.words_tell(line.words)
+                or line.declares_number
+            ):
+                yield from line.statements
+            elif b"=" in line.code or b"++" in line.code or b"_back" in line.code:
+                self._forget(line.assigned, frame)
 
     def _statement(self, statement: Statement, domain: Domain, frame: Frame) -> Domain | None:
         if isinstance(statement, If):
@@ -88,6 +106,9 @@ class Executor(Evaluator):
             return self._switch(statement, domain, frame)
         if self._steps > MAX_STEPS or (statement.value and self.idioms.launch_scope in statement.value.key):
             self.tests.blind |= self._steps > MAX_STEPS
+            self.tests.cut_short |= (
+                _LATER_CHECK.search(frame.file.source.code, statement.end, self._active[-1].end) is not None
+            )
             frame.exits.append((None, domain, self.store))
             return None
         value = self.value(statement.value, frame) if statement.value else None
@@ -104,11 +125,13 @@ class Executor(Evaluator):
     def _declare(self, statement: Declare, value: Symbol, frame: Frame) -> None:
         path = frame.paths[statement.name] = frame.prefix + statement.name
         if isinstance(value, Slot) and value.type:
-            self.store[path] = value
+            self.keep(path, value, statement.name)
         elif isinstance(value, Slot) and statement.reference:
             frame.paths[statement.name] = value.path
         else:
-            self.store[path] = Slot(path, statement.type) if value is None or isinstance(value, Slot) else value
+            self.keep(
+                path, Slot(path, statement.type) if value is None or isinstance(value, Slot) else value, statement.name
+            )
 
     def _branch(self, statement: If, domain: Domain, frame: Frame) -> Domain | None:
         test = condition(self.value(statement.test, frame))
@@ -125,8 +148,12 @@ class Executor(Evaluator):
             if after is not None:
                 ends.append(Path(after, self.store))
             elif len(frame.exits) == exits + 1 and _is_failure(frame.exits[-1][0]):
+                if None in (test.true, test.false) and self.refusal is None:
+                    self.refusal = Site(frame.file, statement.start, statement.end)
                 for variable, (values, _) in narrowed.items():
-                    self.tests.doubt(variable, values)
+                    # `rank == 3 && ...` is a rule for that rank, and so vouches for it.
+                    if (variable[1] == "dtype" or len(values) > 2) and values != self.tests.universe(variable[1]):
+                        self.tests.doubt(variable, values)
             elif block is statement.then and not isinstance(block, Block):
                 store = dict(store)
         return self._merge(ends)
@@ -135,21 +162,21 @@ class Executor(Evaluator):
         """Unrolled where the turns are known, and else run once: a check in it is taken to be reached."""
         breaks: list[Path] = []
         items = self.value(loop.each[1], frame) if loop.each else None
-        telling = self.idioms.telling.search(frame.file.source.code, loop.start, loop.end)
+        code = frame.file.source.code[loop.start : loop.end]
         turn = 0
         while domain is not None:
             if loop.each:
                 going = turn < len(items) if isinstance(items, Items) else None
                 path = frame.paths[loop.each[0]] = frame.prefix + loop.each[0]
-                self.store[path] = self.element(items, turn) if going is not False else None
+                self.keep(path, self.element(items, turn) if going is not False else None, loop.each[0])
             else:
                 test = condition(self.value(loop.test, frame)) if loop.step and loop.test else None
                 going = None if test is None or (test.true is None) == (test.false is None) else test.false is None
             if going is False:
                 break
-            once = going is None or turn >= MAX_TURNS or not (telling or loop.each or turn < 8)
+            once = going is None or turn >= MAX_TURNS
             if once:
-                self._forget(loop, frame)
+                self._forget(assigned_in(code), frame)
             self._jumps.append({"break": breaks, "continue": []})
             after = self._block(loop.body, domain, frame)
             ends = self._jumps.pop()["continue"] + ([Path(after, self.store)] if after is not None else [])
@@ -157,16 +184,15 @@ class Executor(Evaluator):
                 ends = [Path(domain, dict(self.store))]
             domain = self._merge(ends)
             if once:
-                self._forget(loop, frame)
+                self._forget(assigned_in(code), frame)
                 break
             if loop.step:
                 self.value(loop.step, frame)
             turn += 1
         return self._merge(breaks + ([Path(domain, self.store)] if domain is not None else []))
 
-    def _forget(self, loop: Loop, frame: Frame) -> None:
-        for first, second in _ASSIGNED.findall(frame.file.source.code, loop.start, loop.end):
-            name = (first or second).decode()
+    def _forget(self, names: list[str], frame: Frame) -> None:
+        for name in names:
             path = frame.paths.get(name) or f"{frame.this.path}.{name}"
             if path in self.store:
                 self.store[path] = None

@@ -8,16 +8,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from checks.contract.comparisons import Comparisons
+from checks.contract.comparisons import Comparisons, variables_in
 from checks.contract.program import Program
 from checks.contract.symbols import (
     FAILURE,
+    UNDECIDED,
     Domain,
     Dtype,
     Items,
     Number,
     Origin,
     Platform,
+    Promoted,
     Rank,
     Shape,
     Site,
@@ -37,8 +39,9 @@ Store = dict[str, Symbol]
 
 _ARITHMETIC: dict[str, Callable[[int, int], int]] = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 _CONSTANT_NAME = re.compile(r"[A-Z]|k[A-Z]")
-_LIMIT_NAME = re.compile(r"max|min|limit|dim_?num|dims|rank|^[A-Z_\d]+$", re.I)
+_LIMIT_NAME = re.compile(r"(?i:max|min|limit)|^[A-Z_\d]+$")
 _MAX_CONSTANT_DEPTH = 8
+_WORTH_FOLLOWING = (Tensor, Shape, Rank, Dtype, Promoted, Platform, Split, Items, str, bool)
 
 
 @dataclass(slots=True)
@@ -59,6 +62,7 @@ class Evaluator(ABC):
         self.idioms = program.idioms
         self.tests = Comparisons(product, program.vocabulary, program.idioms)
         self.store: Store = {}
+        self.live: set[bytes] = set()  # the names that have held something worth following
         self._constant_depth = 0
 
     @abstractmethod
@@ -82,21 +86,30 @@ class Evaluator(ABC):
                 return negation(condition(operand))
             return operand if expr.name in "*&" else -operand if expr.name == "-" and isinstance(operand, int) else None
         if kind == "member":
-            path = self.path(expr, frame)
-            if expr.name in self.idioms.platform_queries:
-                return Platform(self.idioms.platform_queries[expr.name])
-            return self.store.get(path, Slot(path)) if path else None
+            return self._member(expr, frame)
         if kind == "list":
-            return Items([self.value(item, frame) for item in expr.args])
+            items = Items([self.value(item, frame) for item in expr.args])
+            self.tests.lose(items)
+            return items
         if kind == "index" and expr.receiver and expr.args:
             return self.element(self.value(expr.receiver, frame), self.value(expr.args[0], frame))
         if kind == "ternary":
             return self._choice(expr, frame)
         if kind == "assign":
             return self._assign(expr, frame)
-        if kind == "other" and expr.name.startswith("[") and self.idioms.telling.search(expr.name.encode()):
+        if (
+            kind == "other"
+            and expr.name.startswith("[")
+            and any(word in expr.name for word in self.idioms.rank_of | self.idioms.dtype_of)
+        ):
             self.tests.blind = True  # a lambda
+        self.tests.lose([self.store.get(frame.paths.get(word, "")) for word in re.findall(r"\w+", expr.name)])
         return None
+
+    def keep(self, path: str, value: Symbol, name: str) -> None:
+        self.store[path] = value
+        if isinstance(value, _WORTH_FOLLOWING) and not (isinstance(value, Split) and value == UNDECIDED):
+            self.live.add(name.encode())
 
     def path(self, expr: Expr, frame: Frame) -> str | None:
         """Where in the store a variable or member lives."""
@@ -141,6 +154,20 @@ class Evaluator(ABC):
         if _CONSTANT_NAME.match(name) or frame.file.source.constants(name):
             return self._constant(name, frame)
         return Slot(path)
+
+    def _member(self, expr: Expr, frame: Frame) -> Symbol:
+        if expr.name in self.idioms.platform_queries:
+            return Platform(self.idioms.platform_queries[expr.name])
+        owner = self.value(expr.receiver, frame) if expr.receiver else None
+        if isinstance(owner, Slot):
+            path = f"{owner.path}.{expr.name}"
+            return self.store.get(path, Slot(path))
+        if isinstance(owner, Items):  # a struct, filled by position
+            fields = self.program.fields(expr.name, frame.file)
+            if fields and len(fields) == len(owner):
+                return owner[fields.index(expr.name)]
+            self.tests.doubt_all(owner)
+        return None
 
     def _constant(self, name: str, frame: Frame) -> Symbol:
         key = (frame.file.path, name)
@@ -190,11 +217,13 @@ class Evaluator(ABC):
         if test.true is None or test.false is None:
             return self.value(expr.args[2 if test.true is None else 1], frame)
         first, second = self.value(expr.args[1], frame), self.value(expr.args[2], frame)
+        self.tests.lose((first, second))
         return either([(first, test.true), (second, test.false)])
 
     def _assign(self, expr: Expr, frame: Frame) -> Symbol:
         target = expr.args[0]
         value = self.value(expr.args[-1], frame) if len(expr.args) == 2 else 1
+        self.tests.lose([value])
         if expr.name != "=":
             old = self.value(target, frame)
             apply = _ARITHMETIC.get(expr.name[0])
@@ -202,7 +231,8 @@ class Evaluator(ABC):
         if path := self.path(target, frame):
             # A member set to a literal is a default, which code that is not followed may change.
             default = "." in path and expr.args[-1].kind in ("number", "bool", "null")
-            self.store[path] = None if default or (target.kind == "unary" and isinstance(value, Shape)) else value
+            copied = target.kind == "unary" and isinstance(value, Shape)  # an output that is being set
+            self.keep(path, None if default or copied else value, path.rpartition(".")[2].rpartition(":")[2])
         elif target.kind == "index" and target.receiver:
             path = self.path(target.receiver, frame)
             if path and isinstance(self.store.get(path), Items):
@@ -218,7 +248,9 @@ def either(outcomes: list[tuple[Symbol, Domain]]) -> Symbol:
     given = [value for value, domain in outcomes if not _absent(domain)]
     if len(given) == 1 and isinstance(given[0], Tensor | Shape | Rank | Dtype):
         return given[0]
-    if any(isinstance(value, Tensor | Shape | Rank | Dtype | Items | str) for value, _ in outcomes):
+    if sources := [value for value, _ in outcomes if isinstance(value, Dtype | Promoted)]:
+        return Promoted(frozenset(name for name, _ in variables_in(sources)))
+    if any(isinstance(value, Tensor | Shape | Rank | Items | str) for value, _ in outcomes):
         return None
     true = false = None
     for value, domain in outcomes:

@@ -27,6 +27,7 @@ class Idioms:
         self.dtype_of = frozenset(code["dtype-of"])
         self.scalar_tests = frozenset(code["scalar-tests"])
         self.scalar_as_vector = frozenset(code["scalar-as-vector"])
+        self.conversions = frozenset(code["conversions"])
         self.membership = frozenset(code["membership"])
         self.promotion = frozenset(code["promotion"])
         self.unusual_input = frozenset(code["unusual-input"])
@@ -43,7 +44,12 @@ class Idioms:
                 self.enumerators.update(dict.fromkeys([names] if isinstance(names, str) else names, position))
 
         words = [*self.rank_of, *self.dtype_of, *self.platform_queries, *self.product_tests, code["by-position"]]
-        # A function without any of these, that calls none which has, says nothing about the contract.
-        self.telling = re.compile(
-            "|".join([*words, r"_DIM\w*\(", "DT_", "_DTYPE", "[dD]im_?[nN]um", "[rR]ank"]).encode()
-        )
+        words += [self.tiling_run, self.tiling_registry, self.launch_scope.rstrip(":"), code["telling-names"]]
+        self._telling = re.compile("|".join(words))
+        self._words: dict[bytes, bool] = {}
+
+    def is_telling(self, word: bytes) -> bool:
+        """Code without such a word, that calls none which has one, says nothing about the contract."""
+        if word not in self._words:
+            self._words[word] = self._telling.fullmatch(word.decode()) is not None
+        return self._words[word]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from checks.contract.model import ALL_RANKS, NOTHING, Limit, Statement, Values
+from checks.contract.model import ALL_RANKS, NOTHING, Limit, Statement, Value, Values
 from checks.contract.pairs import Sides
 
 # rejected: the doc promises values that the code turns away. accepted: the code takes values that the doc rules out.
@@ -37,16 +37,25 @@ def mismatches(sides: Sides) -> list[Mismatch]:
 
 def _on_product(sides: Sides, product: str, code: Limit) -> Iterator[Mismatch]:
     name, doc = sides.parameter, sides.documented.get(product)
-    rejected = doc.certain - code.possible if doc else NOTHING
+    rejected = (
+        frozenset(value for value in doc.certain - code.possible if not _hinted(value, doc, code)) if doc else NOTHING
+    )
     if (doc is None or not doc.statements or rejected) and (unscoped := _unscoped(sides, product, code)):
         yield unscoped
         return
     if doc and rejected:
         value = max(rejected)
         yield Mismatch(name, "rejected", rejected, (product,), doc, code, doc.including(value), code.excluding(value))
-    if doc and (accepted := code.certain - doc.possible):
+    # One wrong rank limit is one fault, whichever way it is looked at.
+    if doc and not (rejected and sides.aspect == "rank") and (accepted := code.certain - doc.possible):
         value = max(accepted)
         yield Mismatch(name, "accepted", accepted, (product,), doc, code, doc.excluding(value), code.including(value))
+
+
+def _hinted(value: Value, doc: Limit, code: Limit) -> bool:
+    """Whether the doc's conditional remarks may add up to the code's limit, which leaves the value out."""
+    hints = [hint.values for hint in doc.hints if value not in hint.values]
+    return bool(hints) and (not all(hints) or code.values - {0} <= NOTHING.union(*hints))
 
 
 def _unscoped(sides: Sides, product: str, code: Limit) -> Mismatch | None:

@@ -71,6 +71,7 @@ class Contract:
     name: str
     products: Mapping[str, Support] = field(default_factory=dict)
     limits: Mapping[tuple[str, Aspect], Mapping[str, Limit]] = field(default_factory=dict)  # then by product
+    unchecked: Mapping[str, Place] = field(default_factory=dict)  # dtype arguments that code never turns away
 
 
 def describe_ranks(values: Iterable[Value]) -> str:

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from checks.context import Context, Skip, fact
+from checks.contract.definition import definition
 from checks.contract.enforced import api_contract, api_function, operator_contract
 from checks.contract.model import Aspect, Contract, Limit
 from checks.contract.vocabulary import Vocabulary, fold
@@ -33,11 +34,11 @@ class Pair:
         self.function = function
         self.vocabulary = context.profile.view(Vocabulary)
         self._context = context
-        self._operator = operator
+        self.operator = operator
 
     @property
     def name(self) -> str:
-        return self.function.removesuffix(self.vocabulary.first_stage) or self._operator.rpartition("/")[2]
+        return self.function.removesuffix(self.vocabulary.first_stage) or self.operator.rpartition("/")[2]
 
     @cached_property
     def products(self) -> tuple[str, ...]:
@@ -53,16 +54,21 @@ class Pair:
 
     @cached_property
     def handwritten(self) -> bool:
-        return bool(self.function and api_function(self._context, self._operator, self.function))
+        return bool(self.function and api_function(self._context, self.operator, self.function))
 
     @cached_property
     def enforced(self) -> Contract | None:
         if self.handwritten:
-            return api_contract(self._context, self._operator, self.function, self.products)
-        contract = operator_contract(self._context, self._operator, tuple(self.vocabulary.products))
-        # An API with no source is generated from the operator and named after it; any other is someone else's.
-        generated = contract and self.name.lower() == (self.vocabulary.api_prefix + contract.name).lower()
-        return contract if generated or not self.function else None
+            return api_contract(self._context, self.operator, self.function, self.products)
+        if self.function and not self.generated:
+            return None
+        return operator_contract(self._context, self.operator, documented_products(self._context, self.operator))
+
+    @cached_property
+    def generated(self) -> bool:
+        """An API with no source is generated from the operator and named after it; any other is someone else's."""
+        defined = definition(self._context, self.operator) if self.function and not self.handwritten else None
+        return defined is not None and self.name.lower() == (self.vocabulary.api_prefix + defined.name).lower()
 
     def sides(self, aspect: Aspect) -> Iterator[Sides]:
         """Each parameter for which both sides state something, on the products that the doc supports."""
@@ -91,6 +97,10 @@ def is_contract_doc(place: Place, prefix: str = "") -> bool:
     return bool(place.operator) and place.is_markdown and inside.startswith(("README", "docs/" + prefix))
 
 
+def is_readme(path: str) -> bool:
+    return path.rpartition("/")[2].startswith("README")
+
+
 def bears_on_contract(place: Place) -> bool:
     return is_contract_doc(place) or (bool(place.operator) and place.is_cpp and place.layer in CODE_LAYERS)
 
@@ -108,18 +118,24 @@ def documents(context: Context, operator: str) -> list[Document]:
 
 
 @fact
+def documented_products(context: Context, operator: str) -> tuple[str, ...]:
+    """The code is followed only on the products that some page supports."""
+    supported = {product for pair in pairs(context, operator) for product in pair.products}
+    return tuple(product for product in context.profile.view(Vocabulary).products if product in supported)
+
+
+@fact
 def pairs(context: Context, operator: str) -> list[Pair]:
     vocabulary = context.profile.view(Vocabulary)
     found = []
     for doc in documents(context, operator):
         declared = [name for block in doc.page.code for name in vocabulary.api_word.findall(block.source)]
         first_stages = list(dict.fromkeys(name for name in declared if name.endswith(vocabulary.first_stage)))
-        is_readme = "/docs/" not in doc.page.path.removeprefix(operator)
         for section in doc.rows:
             if section + vocabulary.first_stage in doc.rows:
                 continue  # the second stage takes no tensors
             function = section + vocabulary.first_stage if section + vocabulary.first_stage in first_stages else section
-            if not section and not is_readme:
+            if not section and not is_readme(doc.page.path):
                 candidates = first_stages or list(dict.fromkeys(declared))
                 if len(candidates) != 1:
                     continue

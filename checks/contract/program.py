@@ -14,8 +14,13 @@ from checks.contract.vocabulary import Vocabulary
 from checks.cpp.file import CppFile, cpp_file
 from checks.cpp.function import Function
 
-_CALLED = re.compile(rb"\b([A-Z]\w*[a-z]\w*|[a-z]+[A-Z_]\w*)\s*(?:<[\w\s:,]*>)?\(")
+_ONLY_WORDS = bytes(
+    byte if byte < 128 and (chr(byte).isalnum() or byte == ord("_")) else ord(" ") for byte in range(256)
+)
+_REJECTS = re.compile(rb"FAIL|_ERR|return false")
 _BASES = re.compile(rb"(?:class|struct)\s+(\w+)\s*(?:final\s*)?:\s*(?:public\s+)?(?:\w+::)*(\w+)")
+_STRUCT = re.compile(rb"struct\s+\w*\s*\{([^{}(),]*)\}")
+_FIELD = re.compile(rb"(\w+)\s*(?:=[^;]*)?;")
 _SHORT_BODY = 160
 
 
@@ -30,13 +35,17 @@ class Program:
         self._found: dict[tuple[str, str, str], list[Function]] = {}
         self._bodies: dict[Function, Block] = {}
         self.constants: dict[tuple[str, str], Symbol] = {}  # by the path of the file that uses them, and name
-        self._telling: dict[Function, bool] = {}
+        self._words: dict[Function, frozenset[bytes]] = {}
+        self._judged: set[bytes] = set()
+        self._telling: set[bytes] = set()
 
     def files_with(self, word: str) -> Iterator[CppFile]:
         needle = word.encode()
-        for path in self.paths:
-            if needle in (self.context.read(path) or b""):
-                yield cpp_file(self.context, path)
+        return (cpp_file(self.context, path) for path, data in self._sources if needle in data)
+
+    @cached_property
+    def _sources(self) -> list[tuple[str, bytes]]:
+        return [(path, data) for path in self.paths if (data := self.context.read(path))]
 
     def body(self, function: Function) -> Block:
         if function not in self._bodies:
@@ -50,26 +59,37 @@ class Program:
             self._found[key] = self._method(name, file, owner) if owner else self._nearest(name, file, "")
         return self._found[key]
 
-    def tells(self, function: Function, owner: str) -> bool:
-        """Whether following a function can reveal anything."""
-        if function not in self._telling:
-            self._telling[function] = False  # ends a recursion
-            code, owner = function.code, owner or function.owner
-            self._telling[function] = (
-                len(code) < _SHORT_BODY
-                or self.idioms.telling.search(code) is not None
-                or any(
-                    name in (self.idioms.tiling_run, self.idioms.tiling_registry)
-                    or any(
-                        self.tells(callee, owner)
-                        for callee in self._defined.get(name, ())
-                        if len(callee.code) >= _SHORT_BODY
-                    )
-                    or self.idioms.checking_calls.search(name)
-                    for name in {called.decode() for called in _CALLED.findall(code)}
-                )
-            )
-        return self._telling[function]
+    def tells(self, function: Function, live: set[bytes]) -> bool:
+        """Whether following a function can reveal anything, where the names in `live` hold what it may test."""
+        if len(function.code) < _SHORT_BODY:
+            return True
+        words = self._words_of(function)
+        return self.words_tell(words) or (not live.isdisjoint(words) and _REJECTS.search(function.code) is not None)
+
+    def words_tell(self, words: frozenset[bytes]) -> bool:
+        """Whether one of the words is telling, or names a function of this operator that has one which is."""
+        if not self._telling.isdisjoint(words):
+            return True
+        for word in sorted(words - self._judged):
+            self._judged.add(word)
+            if self.idioms.is_telling(word) or any(
+                self.words_tell(self._words_of(one)) for one in self._defined.get(word, ())
+            ):
+                self._telling.add(word)
+                return True
+        return False
+
+    def _words_of(self, function: Function) -> frozenset[bytes]:
+        if function not in self._words:
+            self._words[function] = frozenset(function.code.translate(_ONLY_WORDS).split())
+        return self._words[function]
+
+    def fields(self, member: str, file: CppFile) -> list[str]:
+        """The fields, in order, of the one plain struct that has `member`."""
+        found = {
+            one for near in self._around(file, member) for one in _structs(self.context, near.path) if member in one
+        }
+        return list(found.pop()) if len(found) == 1 else []
 
     def is_class(self, name: str) -> bool:
         return any(self.files_with(f"class {name}"))
@@ -89,11 +109,11 @@ class Program:
         ]
 
     @cached_property
-    def _defined(self) -> dict[str, list[Function]]:
-        defined: dict[str, list[Function]] = {}
+    def _defined(self) -> dict[bytes, list[Function]]:
+        defined: dict[bytes, list[Function]] = {}
         for file in self.files_with("{"):
             for function in _readable(file):
-                defined.setdefault(function.name, []).append(function)
+                defined.setdefault(function.name.encode(), []).append(function)
         return defined
 
     def _method(self, name: str, file: CppFile, owner: str) -> list[Function]:
@@ -150,6 +170,12 @@ def _readable(file: CppFile) -> list[Function]:
 @fact
 def _bases(context: Context, path: str) -> dict[str, str]:
     return {name.decode(): base.decode() for name, base in _BASES.findall(cpp_file(context, path).source.code)}
+
+
+@fact
+def _structs(context: Context, path: str) -> list[tuple[str, ...]]:
+    bodies = _STRUCT.findall(cpp_file(context, path).source.code)
+    return [tuple(name.decode() for name in _FIELD.findall(body)) for body in bodies]
 
 
 @fact

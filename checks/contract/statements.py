@@ -15,12 +15,22 @@ from checks.cpp.function import Function
 from checks.cpp.guards import Guard, as_guard
 
 _CALLEE = re.compile(rb"[\w:]+")
+_GROUPS = ("compound_statement", "else_clause", "try_statement")
+# Leaves out a shape of which only a length is asked.
+_WORD = re.compile(rb"[A-Za-z_]\w*+(?!(?:\.|->)(?:GetDim|GetShapeSize)\()")
+_JUMPS = frozenset({b"return", b"break", b"continue"})
+# A jump that changes which checks are reached; a return of failure does not.
+_STEERS = re.compile(rb"break|continue|return\b(?!\s*(?:false|nullptr|[\w:]*(?:FAIL|ERR|INVALID)))|\A(?:return|\{)")
+_ASSIGNED = re.compile(rb"\b(\w++)\s*(?:[-+*/%|&]?=(?!=)|\+\+|--|\.(?:push|emplace)_back)|(?:\+\+|--)(\w+)")
+_NUMBER_DECLARATION = re.compile(
+    rb"(?:static )?(?:const(?:expr)? [\w:]+ \w+ = [\w:]+|\w+ \w*(?:[iI]dx|[iI]ndex) = [\w +]+);"
+)
 _TEXT_TYPE = re.compile(r"string|stream|char")
 _CLASS = re.compile(r"(\w+)(?:<.*>)?$")
 
 
 class Block:
-    """Statements, converted when they are first reached."""
+    """Statements, split up when they are first reached."""
 
     def __init__(self, function: Function, nodes: list[Node], idioms: Idioms) -> None:
         self._function = function
@@ -28,8 +38,40 @@ class Block:
         self._idioms = idioms
 
     @cached_property
+    def lines(self) -> list[Line]:
+        nodes = self._nodes
+        while len(nodes) == 1 and nodes[0].type in _GROUPS:
+            nodes = nodes[0].named_children
+        return [Line(self._function, node, self._idioms) for node in nodes]
+
+
+class Line:
+    """One statement as written. Its words decide whether it is worth converting."""
+
+    def __init__(self, function: Function, node: Node, idioms: Idioms) -> None:
+        self._function = function
+        self._node = node
+        self._idioms = idioms
+        first, last = node.byte_range
+        self.code = function.file.source.code[first + function.start : last + function.start]
+        self.words = frozenset(_WORD.findall(self.code))
+        self.steers = not _JUMPS.isdisjoint(self.words) and _STEERS.search(self.code) is not None
+
+    @cached_property
+    def assigned(self) -> list[str]:
+        return assigned_in(self.code)
+
+    @cached_property
+    def declares_number(self) -> bool:
+        return _NUMBER_DECLARATION.fullmatch(self.code) is not None
+
+    @cached_property
     def statements(self) -> list[Statement]:
-        return [statement for node in self._nodes for statement in _convert(self._function, node, self._idioms)]
+        return list(_convert(self._function, self._node, self._idioms))
+
+
+def assigned_in(code: bytes) -> list[str]:
+    return [(first or second).decode() for first, second in _ASSIGNED.findall(code)]
 
 
 class Declare(NamedTuple):
@@ -97,6 +139,8 @@ def _convert(function: Function, node: Node, idioms: Idioms) -> Iterator[Stateme
     if kind == "expression_statement" and node.named_child_count:
         callee = _CALLEE.match(function.file.source.code, start)
         name = callee[0].decode() if callee else ""
+        if name.isupper() and "_NULL" in name:
+            return  # a parameter is taken to be there
         if name.isupper() and (guard := as_guard(function, node)):
             yield _check(guard)
         elif not (node.children[0].type == "call_expression" and idioms.ignored_calls.search(name)):
@@ -110,7 +154,7 @@ def _convert(function: Function, node: Node, idioms: Idioms) -> Iterator[Stateme
             then if then and then.end_point.row - node.start_point.row < 12 else node.child_by_field_name("condition")
         )
         yield If(test, block(then), block(otherwise) if otherwise else None, start, function.syntax.end(last or node))
-    elif kind in ("compound_statement", "else_clause", "try_statement"):
+    elif kind in _GROUPS:
         for child in node.named_children:
             yield from _convert(function, child, idioms)
     elif kind in ("return_statement", "break_statement", "continue_statement"):
@@ -145,7 +189,7 @@ def _check(guard: Guard) -> If:
     return If(guard.test, action, None, guard.start, guard.end)
 
 
-def _declarations(function: Function, node: Node, start: int, end: int) -> Iterator[Declare]:
+def _declarations(function: Function, node: Node, start: int, end: int) -> Iterator[Statement]:
     type_node = node.child_by_field_name("type")
     written = function.syntax.word(type_node) if type_node else ""
     named = _CLASS.search(written)
@@ -161,8 +205,9 @@ def _declarations(function: Function, node: Node, start: int, end: int) -> Itera
                 and "<" not in written
                 and "[" not in function.text(declarator.children[0])
             ):
-                value = value.args[0] if len(value.args) == 1 else None
-            elif declarator.children[-1].type == "argument_list":
+                value = value.args[0] if len(value.args) == 1 and not written[:1].isupper() else value
+            if value and value.kind == "list" and declarator.children[-1].type == "argument_list":
+                yield Evaluate(value, start, end)  # a constructor's arguments
                 value = None
             declarator = declarator.children[0]
         text = function.syntax.word(declarator)

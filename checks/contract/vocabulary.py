@@ -45,11 +45,15 @@ class Vocabulary:
         spellings = "|".join(spelling for spelling in self._dtypes if not spelling.startswith(self.dtype_prefixes))
         self.dtype_word = re.compile(rf"\b(?:{'|'.join(self.dtype_prefixes)})?(?:{spellings})\b", re.I | re.A)
 
+        self.fallback_folder: str = section["fallback-folder"]
+
         api = section["api"]
         self.api_prefix: str = api["prefix"]
         self.first_stage: str = api["first-stage"]
         self.name_suffixes: tuple[str, ...] = (api["optional-suffix"], api["output-suffix"], api["in-place-suffix"])
-        self.api_word = re.compile(rf"\b{self.api_prefix}(?!Status\b)[A-Z]\w*", re.A)
+        self.api_status: str = api["status"]
+        self.api_word = re.compile(rf"\b(?!{self.api_status}\b){self.api_prefix}[A-Z]\w*", re.A)
+        self.prototype = re.compile(rf"{self.api_status}\s+({self.api_prefix}\w+)\s*\(([^(){{}};]*)\)")
 
     def dtype(self, spelling: str) -> str | None:
         return self._dtypes.get(spelling.upper())

@@ -31,7 +31,11 @@ class Claim:
 def rank_limit(claims: Sequence[Claim]) -> Limit | None:
     """`claims` are those for one parameter that hold on one product."""
     firm = [claim for claim in claims if claim.phrase.kind == "only"]
-    hints = tuple(_statement(claim, claim.phrase.values) for claim in claims if claim.phrase.kind != "only")
+    hints = tuple(
+        _statement(claim, ALL_RANKS - claim.phrase.values if claim.phrase.kind == "maybe-not" else claim.phrase.values)
+        for claim in claims
+        if claim.phrase.kind != "only"
+    )
     if not firm:
         return Limit(ALL_RANKS, NOTHING, ALL_RANKS, (), hints) if hints else None
     scoped = [claim for claim in firm if claim.products is not None]
@@ -46,13 +50,8 @@ def rank_limit(claims: Sequence[Claim]) -> Limit | None:
     if prose and not ALL_RANKS.intersection(*(phrase.values for phrase in prose)):
         possible = possible.union(*(phrase.values for phrase in prose))  # alternatives, listed one by one
     for claim in claims:
-        phrase = claim.phrase
-        if phrase.kind in ("maybe", "within"):
-            certain &= phrase.values
-        if phrase.kind == "maybe":
-            possible |= phrase.named
-        if phrase.kind == "maybe-not":
-            certain -= phrase.values
+        if claim.phrase.kind == "maybe" and (claim.products is not None or not scoped):
+            possible |= claim.phrase.named
     return Limit(values, certain, possible, tuple(_statement(claim, claim.phrase.values) for claim in firm), hints)
 
 

@@ -181,7 +181,7 @@ class _Reader:
                         self._claims[name, "rank"].append(Claim(phrase, self._place(cell.line), None))
 
     def _spread(self, said: Said, columns: dict[str, frozenset[int | str]]) -> Iterator[tuple[str, Phrase]]:
-        """A note that names no parameter is firm for the main tensors, and may hold for the rest."""
+        """A note that names no parameter is firm for the first tensor that it fits, and may hold for the rest."""
         rows = [row for row in self._rows.values() if said.direction in ("", row.direction) or not row.direction]
         tensors = [row for row in rows if row.direction != "attribute" and (not row.type or "Tensor" in row.type)]
         phrase = said.phrase
@@ -200,9 +200,7 @@ class _Reader:
             ]
         else:
             fitting = [row for row in tensors if phrase.values & columns[row.name] or not columns[row.name]]
-            firm = [row for row in fitting if columns[row.name] == columns[fitting[0].name]]
-            if fitting and not columns[fitting[0].name]:
-                firm = fitting[:1]
+            firm = fitting[:1]
         for row in rows:
             yield row.name, phrase if row in firm else soften(phrase)
 

@@ -90,6 +90,9 @@ class Page:
 
     def _add_text(self, block: Text) -> None:
         section = self.sections[-1]
+        if f"`{self._vocabulary.api_status} " in block.source:  # a prototype in a line of its own
+            self.code.append(Code(block.source, block.line))
+            return
         if self._in_products:
             names, _, verdict = plain(block.source).rpartition(":")
             if self._add_support(names, verdict, block.line):

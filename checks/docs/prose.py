@@ -15,7 +15,8 @@ from checks.docs.ranks import TOPIC, rank_clause
 _SENTENCE_END = re.compile(r"[。;]|\.(?:\s+|$)(?<!\.\.)(?<!\.\.\s)")
 # A comma ends a clause unless it stands in brackets or in a list of names, dtypes or numbers.
 _CLAUSE_END = re.compile(
-    r",(?![^\[\]()]*[\])])(?:(?<![A-Za-z\d维],)|(?!\s*[A-Za-z\d])|(?=\s*(?:but|which|while|and the)\b))"
+    r",(?![^\[\]()]*[\])])"
+    r"(?:(?<![A-Za-z\d维],)|(?!\s*[A-Za-z\d])|(?=\s*(?:but|which|while|and the)\b))"
 )
 _CONDITION = re.compile(
     r"(?<![相应适])当(?!前)|如果|假如|若|(?<![同暂临])时(?![间序])|场景|模式|情况|否则|除了|除非|除.*外"
@@ -23,6 +24,7 @@ _CONDITION = re.compile(
     r"|\b(?:if|when|unless|otherwise|mode|case|e\.g|example|default)\b",
     re.I | re.A,
 )
+_EXCLUSIVE = re.compile(r"[该此本](?:产品|平台|型号)|\bthis (?:product|platform)")
 _INPUTS = re.compile(r"输入|入参|\binputs?\b", re.I | re.A)
 _OUTPUTS = re.compile(r"输出|出参|\boutputs?\b", re.I | re.A)
 _WORD = re.compile(r"[A-Za-z_]\w*", re.A)
@@ -99,6 +101,9 @@ class Prose:
             return
         products, topic, conditional_list = scope.products, scope.subjects, scope.conditional
         for position, sentence in enumerate(_SENTENCE_END.split(text)):
+            lead = self._vocabulary.product_word.search(sentence)
+            # As in "BF16 only on A2", which is about the other products too.
+            dtype_first = bool(lead and self._vocabulary.dtype_word.search(sentence, 0, lead.start()))
             named, sentence = self._products(sentence)
             products = named or products
             if position == 0 and ":" in sentence:
@@ -114,6 +119,10 @@ class Prose:
                 direction = _direction(masked)
                 for aspect, phrase in self._phrases(masked):
                     about = subjects
+                    exclusive = dtype_first or bool(_EXCLUSIVE.search(clause))
+                    if aspect == "dtype" and products and (exclusive or phrase.kind == "also"):
+                        said.append(Said(aspect, Phrase("maybe-not", phrase.values, NOTHING), about, None, direction))
+                        phrase = soften(phrase) if exclusive else phrase
                     if conditional or not set(names) <= set(subjects) or (scope.subjects and subjects != topic):
                         phrase, about = soften(phrase), tuple(dict.fromkeys((*topic, *subjects, *names)))
                     said.append(Said(aspect, phrase, about, products, direction))

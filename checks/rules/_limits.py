@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from checks.contract.mismatches import Mismatch
-from checks.contract.model import Value
+from checks.contract.model import Place, Value
 from checks.contract.pairs import Pair
 from checks.rule import Hit, Note
 from checks.text import Text
@@ -39,30 +39,38 @@ def grouped_hits(
             first.doc.place.path.rpartition("/")[2],
             Text("", "") if everywhere else Text(f" on {labels}", f"在 {labels} 上"),
         )
-        place = first.code.place
+        place = _own_place(pair, first)
         facets = frozenset(
             f"{pair.name}|{one.parameter}|{one.direction == 'accepted'}|{product}|{value}"
             for one in group
             for product in one.products
             for value in one.values
         )
-        yield Hit(place.path, place.line, message(first, words), place.end_line, _notes(group, describe), facets=facets)
+        yield Hit(
+            place.path, place.line, message(first, words), place.end_line, _notes(group, place, describe), facets=facets
+        )
 
 
-def _notes(group: list[Mismatch], describe: Callable[[Iterable[Value]], str]) -> tuple[Note, ...]:
+def _own_place(pair: Pair, mismatch: Mismatch) -> Place:
+    """The check; or the operator's own list, where the check is in a helper that all operators share."""
+    check, origin = mismatch.code.place, mismatch.code.origin
+    return origin if origin and not check.path.startswith(f"{pair.operator}/") else check
+
+
+def _notes(group: list[Mismatch], own: Place, describe: Callable[[Iterable[Value]], str]) -> tuple[Note, ...]:
     notes: dict[tuple[str, int], Text] = {}
     for one in group:
         values = describe(one.doc.values)
         text = Text(f"documented for {one.parameter}: {values}", f"文档中 {one.parameter} 的限制：{values}")
         notes.setdefault((one.doc.place.path, one.doc.place.line), text)
     for one in group:
-        for statement in one.documented.statements[:1]:
+        for statement in one.documented.statements:
             text = Text(f"also documents {one.parameter}", f"此处也描述了 {one.parameter}")
             notes.setdefault((statement.place.path, statement.place.line), text)
-        if one.code.place != group[0].code.place:
+        if one.code.place != own:
             text = Text(f"enforced for {one.parameter}", f"{one.parameter} 的校验")
             notes.setdefault((one.code.place.path, one.code.place.line), text)
-        if origin := one.code.origin:
+        if (origin := one.code.origin) and origin != own:
             notes.setdefault(
                 (origin.path, origin.line), Text("the code's limit is defined here", "代码中的限制在此定义")
             )

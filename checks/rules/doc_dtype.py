@@ -23,22 +23,26 @@ OP_CHECK_DTYPE_NOT_SUPPORT(self, SUPPORT_LIST, return false);
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 
-from checks.context import Context
+from checks.context import Context, fact
+from checks.contract.enforced import api_function
 from checks.contract.mismatches import Mismatch, mismatches
-from checks.contract.model import describe_dtypes
-from checks.contract.pairs import bears_on_contract, pairs
+from checks.contract.model import NOTHING, Values, describe_dtypes
+from checks.contract.pairs import Pair, bears_on_contract, pairs
+from checks.findings import Severity
 from checks.layout import Place
-from checks.rule import Hit, OperatorRule
+from checks.rule import Hit, Note, OperatorRule
 from checks.rules._limits import Words, grouped_hits
 from checks.text import Text
+
+_DTYPE_NAME = re.compile(r"DT_\w+")
 
 
 class DocDtype(OperatorRule):
     id = "doc-dtype"
     severity = "P1"
-    default = False
     title = Text("Docs and code disagree on dtypes", "文档与代码支持的数据类型不一致")
 
     def examines(self, place: Place) -> bool:
@@ -46,8 +50,76 @@ class DocDtype(OperatorRule):
 
     def check(self, context: Context, operator: str) -> Iterable[Hit]:
         for pair in pairs(context, operator):
-            found = [one for sides in pair.sides("dtype") for one in mismatches(sides)]
-            yield from grouped_hits(pair, found, describe_dtypes, _message)
+            sure, unsure = [], []
+            for sides in pair.sides("dtype"):
+                found = mismatches(sides)
+                for one in found:
+                    if one.direction == "accepted":
+                        sure.append(one)
+                        continue
+                    elsewhere = NOTHING if pair.function else _served_elsewhere(context, pair)
+                    sure += [one._replace(values=one.values - elsewhere)] if one.values - elsewhere else []
+                    unsure += [one._replace(values=one.values & elsewhere)] if one.values & elsewhere else []
+            yield from grouped_hits(pair, sure, describe_dtypes, _message)
+            for hit in grouped_hits(pair, unsure, describe_dtypes, _message):
+                yield hit._replace(review_only=True, severity="P2")
+            yield from _unenforced(context, pair)
+
+
+@fact
+def _served_elsewhere(context: Context, pair: Pair) -> Values:
+    """A README also covers kernels that the definition knows nothing of: on the CPU, or outside the repository."""
+    vocabulary, places = pair.vocabulary, context.files(pair.operator)
+    if any(vocabulary.fallback_folder in place.path.split("/") for place in places):
+        return vocabulary.all_dtypes
+    registered = pair.enforced.products if pair.enforced else {}
+    layers = ("api",) if all(product in registered for product in pair.products) else ("api", "graph")
+    texts = [context.text(place.path) or "" for place in places if place.is_cpp and place.layer in layers]
+    if any("TensorType::" in text for text in texts):  # a whole family of dtypes
+        return vocabulary.all_dtypes
+    return NOTHING.union(*(vocabulary.dtypes_in(" ".join(_DTYPE_NAME.findall(text))) for text in texts))
+
+
+def _unenforced(context: Context, pair: Pair) -> Iterator[Hit]:
+    """A dtype given by value meets no kernel that could refuse it. A tensor's may, so only reviews raise it."""
+    function = api_function(context, pair.operator, pair.function) if pair.handwritten else None
+    if function is None or pair.enforced is None or not pair.products:
+        return
+    inputs = {row.name for row in pair.doc.rows[pair.section] if row.direction == "in"}
+    for by_value in (True, False):
+        found = {
+            one.name: limit
+            for one in function.parameters
+            if one.name in pair.enforced.unchecked
+            and one.name in inputs
+            and ("DataType" if by_value else "Tensor") in one.type
+            if (limit := pair.documented.limits.get((one.name, "dtype"), {}).get(pair.products[0]))
+        }
+        if not found:
+            continue
+        place, doc = pair.enforced.unchecked[next(iter(found))], pair.doc.page.path
+        limits = "; ".join(f"`{name}`: {describe_dtypes(limit.values)}" for name, limit in found.items())
+        message = Text(
+            f"`{pair.name}` never checks the dtypes that its doc restricts ({limits}). "
+            "Refuse the others, or correct the doc.",
+            f"`{pair.name}` 未校验文档所限定的数据类型（{limits}）。请拒绝其他类型，或修正文档。",
+        )
+        notes = tuple(
+            Note(doc, limit.statements[0].place.line, Text(f"documented for {name}", f"文档中 {name} 的限制"))
+            for name, limit in found.items()
+        )
+        facets = frozenset(f"{pair.name}|{name}|unchecked" for name in found)
+        severity: Severity = "P1" if by_value else "P2"
+        yield Hit(
+            place.path,
+            place.line,
+            message,
+            place.end_line,
+            notes,
+            severity=severity,
+            facets=facets,
+            review_only=not by_value,
+        )
 
 
 def _message(mismatch: Mismatch, words: Words) -> Text:

@@ -54,8 +54,6 @@ class DocRank(OperatorRule):
 def _is_a_conflict(mismatch: Mismatch) -> bool:
     if mismatch.direction != "accepted":
         return True
-    if mismatch.documented.certain - mismatch.enforced.possible:
-        return False  # the same difference is reported as a rank refused
     # A general ceiling on a tensor that is documented with one or two ranks is a check left out, not another limit.
     stated = mismatch.doc.values
     return 0 in stated or len(stated) > 2 or len(mismatch.enforced.values) < _WIDE

@@ -117,9 +117,13 @@ dtypes:
   FLOAT4_E2M1: [FP4_E2M1]
   FLOAT4_E1M2: [FP4_E1M2]
 
+# Kernels in this folder take dtypes that the operator's definition does not list.
+fallback-folder: op_kernel_aicpu
+
 # An operator's public functions.
 api:
   prefix: aclnn
+  status: aclnnStatus             # what they return
   first-stage: GetWorkspaceSize   # the suffix of the call that takes and checks the arguments
   optional-suffix: Optional       # a generated API adds these to the operator's parameter names
   output-suffix: Out
@@ -133,7 +137,7 @@ code:
   entry-macros: 'IMPL_OP\w*'
   # A tiling class is run by this method, which calls these in turn. A registry tries each registered class.
   tiling-run: DoTiling
-  tiling-steps: [GetShapeAttrsInfo, GetPlatformInfo, IsCapable, DoOpTiling, DoLibApiTiling, GetWorkspaceSize, PostTiling]
+  tiling-steps: [GetShapeAttrsInfo, GetPlatformInfo, IsCapable, DoOpTiling]
   tiling-fits: IsCapable
   tiling-registry: DoTilingImpl
   tiling-registration: '\w*REGISTER_\w*TILING_TEMPLATE\w*'
@@ -146,6 +150,7 @@ code:
   dtype-of: [GetDataType, GetOriginDataType]
   scalar-tests: [IsScalar]
   scalar-as-vector: [EnsureNotScalar]
+  conversions: [ToOpDataType, ToAclDataType]   # give their argument in another type
   membership: [CheckType]            # (value, list)
   promotion: [PromoteType, CombineCategoriesWithComplex]
   # A contract is about ordinary input, for which these are false.
@@ -154,4 +159,6 @@ code:
   launch-scope: "l0op::"
   # Calls that are never followed, and the names of those that may check something when they cannot be.
   ignored-calls: 'LOG|DFX|REPORT|ToString|to_string|^Print|^Dump|Broadcast|^CanCast$|^GetSizeByDataType$|NOT_NULL|Format'
+  # Beside the accessors above, the macros, functions and lists whose name makes a statement worth following.
+  telling-names: '\w*(?:Check|check|Valid|Verify|Support|SUPPORT|CHECK\w*(?:DIM|DTYPE|SHAPE))\w*'
   checking-calls: '(?i)check|valid|support|verify|assert|find|count|_of$|contain'

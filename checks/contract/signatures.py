@@ -1,0 +1,75 @@
+"""The prototypes of public functions, as a doc shows them and as a header declares them."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from checks.context import Context, fact
+from checks.contract.enforced import API_LAYERS
+from checks.contract.model import Place
+from checks.contract.program import program
+from checks.contract.vocabulary import Vocabulary
+from checks.docs.page import Page
+
+_COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.S)
+_TOKEN = re.compile(r"\w+|[^\w\s\\]")
+_QUALIFIERS = frozenset({"const", "struct", "enum"})
+
+
+class Parameter(NamedTuple):
+    type: str  # without const, which does not change how it is called
+    name: str  # empty if it has none
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.type} {self.name}".strip()
+
+
+class Prototype(NamedTuple):
+    name: str
+    parameters: tuple[Parameter, ...]
+    place: Place
+
+
+def documented_prototypes(page: Page, vocabulary: Vocabulary) -> Iterator[Prototype]:
+    for block in page.code:
+        text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), unicodedata.normalize("NFKC", block.source))
+        for prototype in _prototypes(text, page.path, block.line, vocabulary):
+            if not any("." in parameter.type for parameter in prototype.parameters):  # shortened with an ellipsis
+                yield prototype
+
+
+@fact
+def declared_prototypes(context: Context, operator: str) -> dict[str, list[Prototype]]:
+    """From the operator's headers; for a function that has none, from its definition."""
+    code = program(context, operator, API_LAYERS)
+    found: dict[str, list[Prototype]] = {}
+    files = list(code.files_with(code.vocabulary.api_prefix))
+    for headers in (True, False):
+        declared = set(found)
+        for file in files:
+            if file.path.endswith((".h", ".hpp")) == headers:
+                for prototype in _prototypes(file.source.code.decode(errors="replace"), file.path, 1, code.vocabulary):
+                    if prototype.name not in declared:
+                        found.setdefault(prototype.name, []).append(prototype)
+    return found
+
+
+def _prototypes(text: str, path: str, first_line: int, vocabulary: Vocabulary) -> Iterator[Prototype]:
+    for found in vocabulary.prototype.finditer(text):
+        start = first_line + text.count("\n", 0, found.start())
+        line = start + text.count("\n", found.start(), found.start(2))
+        parameters = []
+        for part in found[2].split(","):
+            tokens = [token for token in _TOKEN.findall(part.partition("=")[0]) if token not in _QUALIFIERS]
+            if tokens[-2:] == ["[", "]"]:
+                tokens[-3:] = ["*", *tokens[-3:-2]]
+            if tokens and tokens != ["void"]:
+                name = tokens.pop() if len(tokens) > 1 and tokens[-1].isidentifier() else ""
+                kind = re.sub(r" (?=\W)|(?<=:) ", "", " ".join(tokens))
+                parameters.append(Parameter(kind, name, line + part.rstrip().count("\n")))
+            line += part.count("\n")
+        yield Prototype(found[1], tuple(parameters), Place(path, start, line))

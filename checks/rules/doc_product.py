@@ -1,0 +1,119 @@
+"""The docs' table of supported products contradicts the code.
+
+Reported are a product that the docs mark unsupported while the operator's definition registers it, and a product
+that an API page marks supported while the API refuses every call on it. A supported product that the definition
+does not register is reported only if its kernel configuration is still there, since kernels outside the repository
+serve many products.
+
+## Bad
+
+```cpp
+// README: | <term>Ascend 950PR/Ascend 950DT</term> | × |
+this->AICore().AddConfig("ascend950", config);
+```
+
+## Good
+
+```cpp
+// README: | <term>Ascend 950PR/Ascend 950DT</term> | √ |
+this->AICore().AddConfig("ascend950", config);
+```
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from checks.context import Context
+from checks.contract import model
+from checks.contract.definition import Definition, definition
+from checks.contract.pairs import Pair, bears_on_contract, documents, is_readme, pairs
+from checks.contract.vocabulary import Vocabulary
+from checks.docs.page import Page
+from checks.layout import Place
+from checks.rule import Hit, Note, OperatorRule
+from checks.text import Text
+
+
+class DocProduct(OperatorRule):
+    id = "doc-product"
+    severity = "P2"
+    title = Text("Docs and code disagree on the supported products", "文档与代码支持的产品不一致")
+
+    def examines(self, place: Place) -> bool:
+        return bears_on_contract(place)
+
+    def check(self, context: Context, operator: str) -> Iterable[Hit]:
+        if defined := definition(context, operator):
+            pages = [doc.page for doc in documents(context, operator) if is_readme(doc.page.path)]
+            pages += [
+                pair.doc.page for pair in pairs(context, operator) if pair.generated and pair.doc.page not in pages
+            ]
+            for page in pages:
+                yield from _registered(page, defined, context.profile.view(Vocabulary))
+                yield from _unregistered(context, operator, page, defined)
+        for pair in pairs(context, operator):
+            if pair.handwritten:
+                yield from _refused(pair)
+
+
+def _registered(page: Page, defined: Definition, vocabulary: Vocabulary) -> Iterator[Hit]:
+    found = {
+        name: place
+        for name, place in defined.products.items()
+        if name in page.products and not page.products[name].supported
+    }
+    if found:
+        labels, doc = vocabulary.labels(found), _file_name(page)
+        message = Text(
+            f"{doc} marks {labels} as unsupported, but the operator's definition registers support. "
+            "Correct the doc or remove the configuration.",
+            f"{doc} 标注不支持 {labels}，但算子定义已注册该产品。请修正文档或删除相应配置。",
+        )
+        yield _hit(page, found, message, Text("registered here", "在此注册"))
+
+
+def _unregistered(context: Context, operator: str, page: Page, defined: Definition) -> Iterator[Hit]:
+    vocabulary = context.profile.view(Vocabulary)
+    folders = {folder for place in context.files(operator) if place.layer == "host" for folder in place.path.split("/")}
+    found = {
+        name: min(defined.products.values())
+        for name, support in page.products.items()
+        if support.supported and defined.products and defined.complete and name not in defined.products
+        if not folders.isdisjoint(vocabulary.products[name].configs)
+    }
+    if found:
+        labels, doc = vocabulary.labels(found), _file_name(page)
+        message = Text(
+            f"{doc} marks {labels} as supported and its kernel configuration is here, but the operator's definition "
+            "does not register it. Register it or correct the doc.",
+            f"{doc} 标注支持 {labels}，且存在其 kernel 配置，但算子定义未注册该产品。请补充注册或修正文档。",
+        )
+        yield _hit(page, found, message, Text("the products are registered here", "产品在此注册"))
+
+
+def _refused(pair: Pair) -> Iterator[Hit]:
+    page, enforced = pair.doc.page, pair.enforced.products if pair.enforced else {}
+    found = {
+        name: support.place for name, support in enforced.items() if name in page.products and not support.supported
+    }
+    if found:
+        labels = pair.vocabulary.labels(found)
+        message = Text(
+            f"{_file_name(page)} marks {labels} as supported, but `{pair.name}` refuses every call there. "
+            "Correct the doc or the platform check.",
+            f"{_file_name(page)} 标注支持 {labels}，但 `{pair.name}` 在该产品上拒绝所有调用。请修正文档或平台校验。",
+        )
+        yield _hit(page, found, message, Text("refused here", "在此拒绝"))
+
+
+def _hit(page: Page, found: dict[str, model.Place], message: Text, code: Text) -> Hit:
+    first, *rows = sorted({page.products[name].place.line for name in found})
+    notes = [Note(place.path, place.line, code) for place in sorted(set(found.values()))]
+    notes += [Note(page.path, line, Text("the same holds for this product", "该产品同样如此")) for line in rows]
+    facets = frozenset(f"{_file_name(page)}|{name}|{page.products[name].supported}" for name in found)
+    return Hit(page.path, first, message, related=tuple(notes), facets=facets)
+
+
+def _file_name(page: Page) -> str:
+    return page.path.rpartition("/")[2]
