@@ -26,4 +26,7 @@ def plan_move(
         plan.append(ChangeLabels(labels, labels | {stale}))
     if timer.move == "close":
         plan.append(SetState("closed", own_login, f"no answer from the reporter since {timer.since:%Y-%m-%d}"))
+        # Some forges' history shows no reopening. Were the label left on, a reopened issue would be closed at once.
+        clock = stale if timer.standing == "stale" else settings.issues.labels.wait_feedback
+        plan.append(ChangeLabels(labels, frozenset(label for label in labels if label.casefold() != clock.casefold())))
     return plan

@@ -28,7 +28,7 @@ from bot.reconcile.sweep_state import FIRST_OLDER_PAGE, SweepState
 
 _OLDER_PAGES = 2  # of open issues in one sweep, beside the newest page
 _READS = 50  # of issues, and of pull requests, that may need a nudge
-_CALLS_TO_CLOSE = 5
+_CALLS_TO_CLOSE = 7
 _OUTAGE = 5  # failures in a row that mean the forge is down
 
 Item = TypeVar("Item", Issue, PullRequest)
