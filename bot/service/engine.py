@@ -23,7 +23,7 @@ import sqlalchemy as sa
 from dbos import DBOS, EnqueueOptions, ScheduleInput, Serializer, WorkflowStatus, error
 
 from bot.domain.errors import OpbotError
-from bot.service.tasks import Lane, Task
+from bot.service.tasks import COVERED_BY, Lane, Task
 from bot.store.database import Database
 
 _VERSION = "1"  # DBOS runs only the jobs of its own version, so this never changes
@@ -33,11 +33,6 @@ _STATES: Mapping[str, Literal["waiting", "running", "delayed"]] = {
     "ENQUEUED": "waiting",
     "PENDING": "running",
     "DELAYED": "delayed",
-}
-# A waiting job of the same name in one of these lanes will do the work no later than this one would.
-_COVERED_BY: Mapping[Lane, tuple[Lane, ...]] = {
-    "events": ("commands", "events"),
-    "background": ("commands", "events", "background"),
 }
 
 
@@ -71,7 +66,7 @@ class Engine:
         self._running: set[threading.Thread] = set()
 
     def start(self, handle: Callable[[Task], None], schedules: Sequence[tuple[str, Task]]) -> None:
-        """Begin to run jobs. A schedule is a cron line (a sixth field in front gives seconds) and the task that it adds."""
+        """Begin to run jobs. A schedule is a cron line, with seconds in front or not, and the task that it adds."""
 
         @DBOS.workflow(name="job", max_recovery_attempts=_MAX_CRASHES)
         def job(fields: dict[str, Any]) -> None:
@@ -204,7 +199,7 @@ class Engine:
         self._running.add(threading.current_thread())
         try:
             # A job reads the present state, so of a burst for one subject only the last needs to run.
-            if not _exists("ENQUEUED", [_job_id(task, lane) for lane in _COVERED_BY.get(task.lane, (task.lane,))]):
+            if not _exists("ENQUEUED", [_job_id(task, lane) for lane in COVERED_BY.get(task.lane, (task.lane,))]):
                 handle(task)
         finally:
             self._running.discard(threading.current_thread())

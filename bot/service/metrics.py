@@ -13,6 +13,8 @@ from prometheus_client.registry import Collector
 
 from bot.service.tasks import Lane
 from bot.store.failures import Failures
+from bot.store.notes import Notes
+from bot.forge.budget import Ledger
 from bot.store.store import Store
 
 if TYPE_CHECKING:
@@ -41,6 +43,7 @@ class SharedGauges(Collector):
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
         yield from _queue_gauges(self._jobs())
+        yield from _budget_gauges(Notes(self._store.database, "budget").all().values())
         aside = sum(failure.set_aside for failure in Failures(self._store.database).all())
         yield GaugeMetricFamily("opbot_jobs_set_aside", "Jobs that kept failing", aside)
         yield GaugeMetricFamily("opbot_merge_alarms", "Branches on which merging is stopped", len(self._store.alarms()))
@@ -58,3 +61,13 @@ def _queue_gauges(jobs: Sequence[QueuedJob]) -> Iterator[GaugeMetricFamily]:
         age.add_metric([lane], (now - oldest).total_seconds())
     yield depth
     yield age
+
+
+def _budget_gauges(stored: Iterable[str]) -> Iterator[GaugeMetricFamily]:
+    now, ledgers = datetime.now(UTC).timestamp(), [Ledger.load(text) for text in stored]
+    used = GaugeMetricFamily("opbot_rate_budget_used", "Calls within each window of the rate limit", labels=["window"])
+    for window in sorted({window for ledger in ledgers for window in ledger.spent}):
+        used.add_metric([window], sum(calls for ledger in ledgers for _, calls in ledger.live(window, now)))
+    yield used
+    pause = max([0.0, *(ledger.paused_until - now for ledger in ledgers)])
+    yield GaugeMetricFamily("opbot_rate_budget_pause_seconds", "What is left of a pause the forge asked for", pause)

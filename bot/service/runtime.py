@@ -29,7 +29,7 @@ from bot.service.repos import ServedRepos
 from bot.service.review_process import Limits
 from bot.service.reviews import QueuedReviews
 from bot.service.schedules import at_start, schedules
-from bot.service.tasks import Kind, Lane, Task
+from bot.service.tasks import Kind, Task, lane_threads
 from bot.service.upkeep import prune_all
 from bot.service.watchdog import Reaper, alive
 from bot.service.wiring import open_context
@@ -47,7 +47,7 @@ class Service:
         context = open_context(options)
         database = context.store.database
         self.options = options
-        self.engine = Engine(database, _threads(options.workers))
+        self.engine = Engine(database, lane_threads(options.workers))
         endpoint = Endpoint.from_environment(options.secrets.model)
         advice = QueuedAdvice(context, self.engine, endpoint) if endpoint else None
         reviews = QueuedReviews(context, self.engine, Limits(options.review_seconds, options.review_megabytes), advice)
@@ -122,14 +122,3 @@ class Service:
             raise OpbotError(f"{self.options.url} refused the bot; check --url and OPBOT_TOKEN: {refusals[0]}")
 
 
-def _threads(workers: int) -> dict[Lane, int]:
-    some = min(workers, 1)
-    return {
-        "commands": workers,
-        "events": workers,
-        "reviews": (workers + 1) // 2,
-        "background": some,
-        "advice": some,
-        "sweeps": some,
-        "upkeep": 4 * some,
-    }

@@ -23,6 +23,11 @@ Kind = Literal[
 ]
 # Each lane is a queue with threads of its own, so work in one never waits for a thread of another.
 Lane = Literal["commands", "events", "background", "reviews", "advice", "sweeps", "upkeep"]
+# A waiting job of the same name in one of these lanes will do the work no later than this one would.
+COVERED_BY: Mapping[Lane, tuple[Lane, ...]] = {
+    "events": ("commands", "events"),
+    "background": ("commands", "events", "background"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +55,19 @@ class Queue(Protocol):
 
     def is_busy(self, lane: Lane) -> bool:
         """Whether a task is waiting or running there."""
+
+
+def lane_threads(workers: int) -> dict[Lane, int]:
+    some = min(workers, 1)
+    return {
+        "commands": workers,
+        "events": workers,
+        "reviews": (workers + 1) // 2,
+        "background": some,
+        "advice": some,
+        "sweeps": some,
+        "upkeep": 4 * some,
+    }
 
 
 def reconcile_task(subject: Subject, lane: Lane = "events", delivery: str = "") -> Task:

@@ -1,0 +1,1 @@
+"""A large community on a simulated clock: `python -m scripts.simulation --help`."""
