@@ -25,6 +25,8 @@ def serve(
     sweep_cron: flags.SweepCronFlag = flags.DEFAULT_SWEEP_CRON,
     review_seconds: flags.ReviewSecondsFlag = 300,
     review_megabytes: flags.ReviewMegabytesFlag = 2048,
+    calls_per_minute: flags.CallsPerMinuteFlag = None,
+    github_app_id: flags.GithubAppIdFlag = "",
 ) -> None:
     """Take a forge's webhooks and keep its pull requests and issues up to date.
 
@@ -33,6 +35,6 @@ def serve(
     """
     from bot.service import main, options
 
-    tuning = (catch_up, sweep_cron, review_seconds, review_megabytes)
+    tuning = (catch_up, sweep_cron, review_seconds, review_megabytes, calls_per_minute, github_app_id)
     chosen = options.Options(forge, url, data, database, config, tuple(repos or ()), workers, dry_run, *tuning)
     main.serve(chosen, host, port)

@@ -47,3 +47,13 @@ ReviewSecondsFlag = Annotated[
 ReviewMegabytesFlag = Annotated[
     int, Option("--review-megabytes", envvar="OPBOT_REVIEW_MEGABYTES", min=1, help="The memory limit of one review.")
 ]
+CallsPerMinuteFlag = Annotated[
+    int | None,
+    Option(
+        "--calls-per-minute", envvar="OPBOT_CALLS_PER_MINUTE", min=0, help="In place of the forge's limits; 0 for none."
+    ),
+]
+GithubAppIdFlag = Annotated[
+    str,
+    Option("--github-app-id", envvar="OPBOT_GITHUB_APP_ID", help="Run as this App; OPBOT_TOKEN is its private key."),
+]

@@ -27,10 +27,12 @@ def worker(
     sweep_cron: flags.SweepCronFlag = flags.DEFAULT_SWEEP_CRON,
     review_seconds: flags.ReviewSecondsFlag = 300,
     review_megabytes: flags.ReviewMegabytesFlag = 2048,
+    calls_per_minute: flags.CallsPerMinuteFlag = None,
+    github_app_id: flags.GithubAppIdFlag = "",
 ) -> None:
     """Run the jobs that `opbot serve` queues, and take no webhook. Give both the same settings."""
     from bot.service import main, options
 
-    tuning = (catch_up, sweep_cron, review_seconds, review_megabytes)
+    tuning = (catch_up, sweep_cron, review_seconds, review_megabytes, calls_per_minute, github_app_id)
     chosen = options.Options(forge, url, data, database, config, tuple(repos or ()), workers, dry_run, *tuning)
     main.work(chosen, host, port)

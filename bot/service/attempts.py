@@ -71,6 +71,11 @@ class Attempts:
                 self._queue.add_once(replace(task, lane="background") if task.kind == "reconcile" else task)
 
     def _fail(self, task: Task, error: Exception) -> str:
+        if isinstance(error, Unavailable) and error.retry_after:
+            # Its turn under the rate limit has not come, which is no fault of the job.
+            self._queue.add_later(task, error.retry_after + random.uniform(0, 1))
+            log.info("put off for %.0f s: %s", error.retry_after, error)
+            return "put-off"
         expected = isinstance(error, OpbotError | SourceError)
         failure = self._next_failure(task, str(error) if expected else f"{type(error).__name__}: {error}")
         may_pass = isinstance(error, _PASSING) and failure.last_at - failure.first_at < _OUTAGE
@@ -78,7 +83,7 @@ class Attempts:
             self._failures.save(replace(failure, set_aside=True))
             log.error("set aside after %d attempts: %s", failure.attempts, failure.error, exc_info=not expected)
             return "set-aside"
-        delay = _delay(failure.attempts, error.retry_after if isinstance(error, Unavailable) else None)
+        delay = min(_LONGEST_DELAY, 0.5 * 2.0 ** min(failure.attempts - 1, 16)) * random.uniform(0.75, 1.25)
         # A job holds no thread while it backs off, so any number can.
         self._queue.add_later(task, delay)
         self._failures.save(failure)
@@ -89,8 +94,3 @@ class Attempts:
         now, earlier = self._now(), self._failures.get(task.name)
         attempts, first_at = (earlier.attempts + 1, earlier.first_at) if earlier else (1, now)
         return Failure(task.name, attempts, first_at, now, redact(error)[:2000], False, asdict(task))
-
-
-def _delay(attempts: int, retry_after: float | None) -> float:
-    backoff = min(_LONGEST_DELAY, 0.5 * 2.0 ** min(attempts - 1, 16))
-    return max(backoff * random.uniform(0.75, 1.25), retry_after or 0)

@@ -15,7 +15,7 @@ from bot.domain.errors import OpbotError
 from bot.domain.forge_data import PullRequest
 from bot.domain.records import PullState
 from bot.domain.subject import Subject
-from bot.forge.protocol import Refused
+from bot.forge.protocol import ForgeError, NotFound, Unavailable
 from bot.reconcile.context import Context
 from bot.service.repos import ServedRepos
 from bot.service.tasks import Queue, reconcile_task
@@ -83,19 +83,23 @@ class CatchUp:
         """Compare each repository's open pull requests with the store, the longest unlisted first."""
         listed = self._listed.all()
         for repo in sorted(self._repos.discover(), key=lambda repo: listed.get(repo, {}).get("at", 0)):
-            progress = {"count": 0, "issues_at": None} | listed.get(repo, {})
+            before = listed.get(repo, {"at": 0, "count": 0, "issues_at": None})
             now = self._context.now().timestamp()
-            # Noted first, so that a repository that always fails goes to the back and holds up no other.
-            self._listed.put(repo, progress | {"at": now})
+            after = before | {"at": now, "count": before["count"] + 1}
             try:
                 stored = self._context.store.open_pulls(repo)
                 self._wake(differing(self._context.forge.open_pulls(repo), stored))
-                if progress["count"] % _ISSUES_EVERY == 0 or self._was_away(progress, now):
-                    self._compare_issues(repo, progress["issues_at"])
-                    progress["issues_at"] = now
-            except Refused as error:
+                if before["count"] % _ISSUES_EVERY == 0 or before["at"] < self._repos.started.timestamp():
+                    self._compare_issues(repo, before["issues_at"])
+                    after["issues_at"] = now
+            except ForgeError as error:
+                if isinstance(error, Unavailable) and error.retry_after:
+                    return  # the budget is spent; the next round goes on from here
                 log.warning("could not list %s: %s", repo, error)
-            self._listed.put(repo, progress | {"at": now, "count": progress["count"] + 1})
+                after["count"] = before["count"]
+                if isinstance(error, NotFound):
+                    self._wake([state.subject for state in stored])
+            self._listed.put(repo, after)
 
     def rotate(self) -> None:
         if not self._queue.is_busy("background"):
@@ -136,9 +140,6 @@ class CatchUp:
             since = datetime.fromtimestamp(listed_at, since.tzinfo) - _SETTLED
         issues = self._context.forge.open_issues(repo, updated_since=since)
         self._wake([issue.subject for issue in issues if issue.updated_at >= since.replace(microsecond=0)])
-
-    def _was_away(self, progress: Mapping[str, float], now: float) -> bool:
-        return progress.get("at", now) < self._repos.started.timestamp()
 
     def _wake(self, subjects: Sequence[Subject]) -> None:
         failing = self._failing() if subjects else set()  # their own back-off tries them again

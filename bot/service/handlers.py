@@ -1,4 +1,4 @@
-"""What the tasks that follow from an event do."""
+"""What the tasks for one pull request, issue or repository do."""
 
 from __future__ import annotations
 
@@ -9,9 +9,12 @@ from bot.domain.settings import SigInfoOwners
 from bot.domain.subject import Subject
 from bot.forge.protocol import NotFound
 from bot.reconcile.context import Context
+from bot.reconcile.issue import reconcile_issue
 from bot.reconcile.pull import reconcile_pull
 from bot.reconcile.repo_policy import load_policy
+from bot.reconcile.sweep import sweep_repository
 from bot.service.healing import healing
+from bot.service.repos import ServedRepos
 from bot.service.tasks import Queue, Task, reconcile_task
 from bot.store.mirror import NoSuchRef
 
@@ -21,8 +24,7 @@ def reconcile(context: Context, task: Task) -> None:
     # A queue keeps a subject's jobs apart only within one lane.
     with context.store.subject_lock(subject), healing(context, subject.repo):
         try:
-            if subject.kind == "pull":
-                reconcile_pull(context, subject)
+            (reconcile_pull if subject.kind == "pull" else reconcile_issue)(context, subject)
         except NotFound:
             if not _is_gone(context, subject):
                 raise
@@ -36,6 +38,16 @@ def _is_gone(context: Context, subject: Subject) -> bool:
     except NotFound:
         return True
     return False
+
+
+def sweep_all(repos: ServedRepos, queue: Queue, task: Task) -> None:
+    for repo in repos.discover():
+        queue.add_once(Task("sweep", repo, "sweeps"))
+
+
+def sweep(context: Context, task: Task) -> None:
+    with healing(context, task.key), suppress(NoSuchRef):  # an empty repository
+        sweep_repository(context, task.key)
 
 
 def after_push(context: Context, queue: Queue, task: Task) -> None:

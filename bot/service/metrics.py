@@ -11,10 +11,10 @@ from prometheus_client import Counter, Histogram
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
+from bot.forge.budget import Ledger
 from bot.service.tasks import Lane
 from bot.store.failures import Failures
 from bot.store.notes import Notes
-from bot.forge.budget import Ledger
 from bot.store.store import Store
 
 if TYPE_CHECKING:

@@ -62,6 +62,8 @@ class Options:
     sweep_cron: str = ""  # in UTC; empty for no sweeps
     review_seconds: int = 300
     review_megabytes: int = 2048
+    calls_per_minute: int | None = None  # in place of the forge's own limits; 0 for none
+    github_app_id: str = ""
     secrets: Secrets = field(default_factory=Secrets.from_environment)
 
     @property

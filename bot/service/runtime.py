@@ -63,6 +63,8 @@ class Service:
             "push": partial(handlers.after_push, self.context, self.engine),
             "review": reviews.run,
             "advise": advice.run if advice else lambda _: None,
+            "sweep-all": partial(handlers.sweep_all, repos, self.engine),
+            "sweep": partial(handlers.sweep, self.context),
             "catch-up-refs": lambda _: catch_up.refs(),
             "catch-up-lists": lambda _: catch_up.lists(),
             "rotate": lambda _: catch_up.rotate(),
@@ -120,5 +122,3 @@ class Service:
         tried.wait(_LOGIN_WAIT_SECONDS)
         if refusals:
             raise OpbotError(f"{self.options.url} refused the bot; check --url and OPBOT_TOKEN: {refusals[0]}")
-
-

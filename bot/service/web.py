@@ -17,6 +17,7 @@ from starlette.routing import Route
 from bot.forge.protocol import BadSignature, MalformedEvent
 from bot.service.metrics import EVENTS
 from bot.service.runtime import Service
+from bot.service.status import status_routes
 
 log = logging.getLogger(__name__)
 
@@ -68,6 +69,10 @@ def build_app(service: Service, *, take_events: bool = True) -> Starlette:
     if take_events:
         routes.append(Route("/webhook", signed(service.intake.webhook), methods=["POST"]))
         routes.append(Route("/ci", signed(service.intake.ci_report), methods=["POST"]))
+        store, options = service.context.store, service.options
+        routes += status_routes(
+            store, jobs=service.engine.jobs, admin_token=options.secrets.admin, dry_run=options.dry_run
+        )
     return Starlette(routes=routes)
 
 

@@ -32,6 +32,14 @@ def open_context(options: Options) -> Context:
         raise OpbotError(f"cannot create the data folder {options.data}: {error.strerror}") from None
     store = Store.open(options.database_url)
     budget = Notes(store.database, "budget")
-    forge = connect(options.forge, options.url, options.secrets.token, budget_store=budget, observe=observe_forge_call)
+    forge = connect(
+        options.forge,
+        options.url,
+        options.secrets.token,
+        app_id=options.github_app_id,
+        calls_per_minute=options.calls_per_minute,
+        budget_store=budget,
+        observe=observe_forge_call,
+    )
     mirrors = Mirrors(options.data / "mirrors")
     return Context(forge, store, mirrors, _NoReviews(), defaults, options.dry_run, options.secrets.ci)

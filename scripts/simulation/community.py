@@ -18,7 +18,8 @@ from typing import Any, cast
 from bot.domain.forge_data import Issue, PullRequest
 from bot.domain.records import PullState
 from bot.domain.subject import Subject
-from bot.forge.budget import Budget, Clock, Limit, MemoryStore
+from bot.forge.budget import Budget, Clock, MemoryStore
+from bot.forge.connect import LIMITS
 from bot.reconcile.context import Context
 from bot.service.attempts import Attempts
 from bot.service.catch_up import CatchUp
@@ -30,7 +31,6 @@ from bot.store.store import Store
 from scripts.simulation.clock import SimulatedClock
 from scripts.simulation.queue import SimulatedQueue
 
-LIMITS = (Limit(50, 60), Limit(4000, 3600))
 CALL_SECONDS = 0.3
 READS = 4  # of any job: the comments, the pull request, its reviews or threads, its CI state
 # By event: its share of all events, the lane that it wakes, and the calls that it takes beyond the reads.
@@ -62,10 +62,11 @@ class Community:
     def __init__(self, folder: Path, repos: int, pulls: int, seed: int) -> None:
         self._chance = random.Random(seed)
         self._clock = clock = SimulatedClock(1_800_000_000)
-        self._budget = Budget("forge", LIMITS, MemoryStore(), Clock(lambda: clock.time, clock.sleep))
+        self._budget = Budget("forge", LIMITS["gitcode"], MemoryStore(), Clock(lambda: clock.time, clock.sleep))
         self._store = Store.open(f"sqlite:///{folder}/simulation.db")
         self._outcome = Outcome()
         self._owed: Counter[Subject] = Counter()  # calls
+        self._swept: Counter[str] = Counter()
         self._pushed: set[Subject] = set()
         self._votes: dict[Subject, list[tuple[float, list[float]]]] = defaultdict(list)
         self._repos = [f"acme/ops-{number}" for number in range(repos)]
@@ -75,12 +76,14 @@ class Community:
         unused = cast(Any, None)
         context = Context(cast(Any, self), self._store, unused, unused, {}, now=clock.now)
         self._interval = options.catch_up
-        catch_up = CatchUp(context, ServedRepos(options, context), self._queue, unused, timedelta(seconds=self._interval))
+        catch_up = CatchUp(
+            context, ServedRepos(options, context), self._queue, unused, timedelta(seconds=self._interval)
+        )
         work: dict[Kind, Callable[[Task], None]] = {
             "reconcile": self._reconcile,
             "catch-up-lists": lambda _: catch_up.lists(),
             "rotate": lambda _: catch_up.rotate(),
-            "sweep": lambda _: self._call("sweeps", SWEEP_CALLS),
+            "sweep": self._sweep,
         }
         self._queue.handle = Attempts(work, self._queue, Failures(self._store.database), clock.now).run
 
@@ -168,6 +171,12 @@ class Community:
             self._save(read)
             if answered and self._chance.random() < MERGE_SHARE:  # and another takes its place
                 self._call(task.lane, MERGE_CALLS)
+
+    def _sweep(self, task: Task) -> None:
+        """A sweep that is cut short resumes."""
+        while self._swept[task.key] < SWEEP_CALLS:
+            self._call(task.lane)
+            self._swept[task.key] += 1
 
     def _reviewed(self, subject: Subject) -> None:
         self._owed[subject] = max(self._owed[subject], REVIEW_CALLS)

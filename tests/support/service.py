@@ -14,6 +14,7 @@ _started: list[BotProcess] = []
 def _launch(stack, folder, site, flags=(), **options):
     # Without catch-up, a bot sees only the repositories whose webhook points at it.
     flags = ["--catch-up", "0", *flags]
+    options["env"] = {"OPBOT_CALLS_PER_MINUTE": "0", **options.get("env", {})}
     process = BotProcess(folder, site.name, options.pop("url", site.url), site.bot_token, flags=flags, **options)
     _started.append(process)
     stack.callback(_started.remove, process)

@@ -60,10 +60,11 @@ def test_an_outage_is_retried_for_half_an_hour_ever_more_slowly(bench):
     assert max(bench.delays) <= 150
 
 
-def test_the_forge_gets_the_pause_that_it_asks_for(bench):
+def test_the_forge_gets_the_pause_that_it_asks_for_and_that_is_no_failure(bench):
     bench.error = Unavailable("slow down", retry_after=30)
     bench.attempts.run(TASK)
-    assert bench.delays == [30]
+    assert 30 <= bench.delays[0] <= 31
+    assert bench.failures.all() == []
 
 
 def test_what_was_set_aside_is_tried_again_later_and_forgotten_once_it_works(bench):
