@@ -14,7 +14,7 @@ from checks.source.repository import Repository, Revision
 
 # Where a fault costs most comes first, since the budget may end before the change does.
 _LAYERS = ("host", "api", "kernel", "graph", "build", "docs", "other", "examples", "tests")
-_MOST_FILES = 100
+_MOST_MISFITS = 5  # files that found no room, before the rest go unread
 
 
 class ChangedLine(NamedTuple):
@@ -34,19 +34,21 @@ class Excerpts:
     def __init__(self, repository: Repository, base: Revision, head: Revision, result: Result) -> None:
         self._git = repository.git
         self._trees = (base.tree, head.tree)
+        self._head = repository.tree(head)
         self._result = result
 
     def batches(self, covers: Callable[[str], bool], chars: int, calls: int) -> list[list[Excerpt]]:
         """At most `calls` lists, each of at most `chars` characters."""
-        files = [file for file in self._result.files if file.hunks and covers(file.path)]
+        files = [file for file in self._result.files if file.hunks and all(map(covers, _paths(file)))]
         files.sort(key=lambda file: _LAYERS.index(file.layer if file.layer in _LAYERS else "other"))
         batches: list[list[Excerpt]] = [[] for _ in range(calls)]
-        for file in files[:_MOST_FILES]:
-            excerpt = self._excerpt(file, chars)
-            for batch in batches:
-                if excerpt and sum(len(one.text) for one in (*batch, excerpt)) <= chars:
-                    batch.append(excerpt)
-                    break
+        misfits = 0
+        for excerpt in filter(None, (self._excerpt(file, chars) for file in files)):
+            roomy = [batch for batch in batches if sum(len(one.text) for one in (*batch, excerpt)) <= chars]
+            if roomy:
+                roomy[0].append(excerpt)
+            elif (misfits := misfits + 1) == _MOST_MISFITS:
+                break
         return [batch for batch in batches if batch]
 
     def _excerpt(self, file: ChangedFile, chars: int) -> Excerpt | None:
@@ -68,11 +70,13 @@ class Excerpts:
 
     def _diff(self, file: ChangedFile, context: str) -> Iterator[ChangedLine]:
         """The patch's lines, each with its sign."""
-        options = ("-r", "--patch", "--find-renames", "--no-ext-diff", "--no-textconv", context)
-        paths = filter(None, (file.old_path, file.path))
-        patch = self._git.run("diff-tree", *options, *self._trees, "--", *paths).decode(errors="replace")
-        _, marker, hunks = patch.rpartition("\ndiff --git ")[2].partition("\n@@ ")
-        if not marker:
+        options = ("-r", "--patch", "--full-index", "--find-renames", "--no-ext-diff", "--no-textconv", context)
+        patch = self._git.run("diff-tree", *options, *self._trees, "--", *_paths(file)).decode(errors="replace")
+        # A path that is a folder on one side brings other files along, so the file's own part is found by its blob.
+        entry = self._head.entry(file.path)
+        parts = (part.partition("\n@@ ") for part in patch.split("\ndiff --git "))
+        hunks = next((hunks for header, _, hunks in parts if entry and f"..{entry.id}" in header), "")
+        if not hunks:
             return
         for hunk in PatchSet(io.StringIO(f"--- a\n+++ b\n@@ {hunks}", newline="\n"))[0]:
             at = max(hunk.target_start, 1)
@@ -88,3 +92,7 @@ class Excerpts:
             for finding in self._result.findings
             if finding.path == file.path
         )
+
+
+def _paths(file: ChangedFile) -> list[str]:
+    return [file.old_path, file.path] if file.old_path else [file.path]

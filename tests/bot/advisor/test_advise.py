@@ -30,9 +30,12 @@ CLAIM = {"path": TILING, "quote": "int share = total / cores;", "severity": "P1"
 @pytest.fixture(scope="module")
 def ask(tmp_path_factory):
     repo = LocalRepo(tmp_path_factory.mktemp("advised"))
-    repo.commit({TILING: BEFORE})
+    repo.commit({TILING: BEFORE, "notes/one.txt/old": "hidden\n", "secret/moved.txt": f"hidden\n{STEPS}"})
+    repo.git("rm", "-qr", "notes", "secret")
     long_files = {f"notes/{name}.txt": f"{name} line\n" * 80 for name in ("one", "two", "six")}
-    repo.commit({TILING: AFTER, "secret/plan.txt": "hidden\n", "logo.png": b"\0\1", **long_files})
+    repo.commit(
+        {TILING: AFTER, "secret/plan.txt": "hidden too\n", "moved.txt": STEPS, "logo.png": b"\0\1", **long_files}
+    )
 
     with Repository(repo.path) as repository:
         options = replace(options_for(None, repository, repository.head()), exclude=("secret",))
@@ -54,12 +57,8 @@ def shown(advice, language="en"):
 def test_a_finding_takes_its_place_from_the_line_that_it_quotes(ask):
     advice, model = ask(answers("It splits the work.", CLAIM | {"line": 1}), key="sesame")
     assert advice.remarks == (Remark("P1", TILING, DIVISION, CLAIM["quote"], "cores can be 0."),)
-    assert (advice.summary, advice.failure, advice.files_read, advice.files_changed) == (
-        "It splits the work.",
-        None,
-        4,
-        6,
-    )
+    assert (advice.summary, advice.failure) == ("It splits the work.", None)
+    assert (advice.files_read, advice.files_changed) == (4, 8)
     (request,) = model.requests
     assert (request["path"], request["model"], request["key"]) == ("/v1/chat/completions", "tiny", "Bearer sesame")
 
@@ -88,7 +87,7 @@ def test_a_quote_may_differ_in_spacing_be_a_long_part_or_be_a_removed_line(ask, 
         CLAIM | {"quote": "share"},
         CLAIM | {"quote": ""},
         CLAIM | {"path": "notes/one.txt"},
-        CLAIM | {"path": "secret/plan.txt", "quote": "hidden"},
+        CLAIM | {"path": "secret/plan.txt", "quote": "hidden too"},
         CLAIM | {"severity": "fatal"},
         CLAIM | {"message": None},
         "a string",
@@ -155,7 +154,7 @@ def test_the_budget_holds_and_host_code_goes_first(ask):
     assert [len(prompt) <= 1000 for prompt in model.prompts()] == [True, True]
     assert TILING in model.prompts()[0]
     assert (advice.summary, advice.files_read) == ("First. Second.", 2)
-    assert "read 2 of 6 changed files" in shown(advice)
+    assert "read 2 of 8 changed files" in shown(advice)
 
 
 def test_what_came_before_a_failure_is_kept(ask):

@@ -130,7 +130,7 @@ def test_silence_is_not_shown_as_safety():
         (ReviewOutcome("done", Result(files=(KERNEL,))), "Risk: unknown"),
         (ReviewOutcome("failed", reason="out of memory"), "was not checked. out of memory"),
         (ReviewOutcome("pending"), "Nothing is checked yet"),
-        (ReviewOutcome("done", Result(files=(CODE,)), cut_short=True), "cut short"),
+        (ReviewOutcome("done", Result(files=(CODE,)), cut_short=True), "Not everything could be checked"),
     ],
 )
 def test_a_review_that_saw_little_says_so(outcome, words):
