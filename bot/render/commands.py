@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from bot.domain.commands import COMMANDS, SPECS, WHO, CommandSpec, Feature
-from bot.domain.settings import Settings
+from bot.domain.settings import Settings, SigInfoOwners
 from checks.findings import Language
 from checks.text import Text
 
@@ -34,7 +34,9 @@ def offered_commands(settings: Settings, on: Literal["pull", "issue"]) -> list[C
         "ci": settings.ci_on and bool(settings.ci.url or settings.ci.workflow or settings.ci.labels_from),
         "merge": settings.merge.auto,
     }
-    specs = (*COMMANDS, *(spec for family in settings.label_families for spec in _family_commands(family)))
+    has_keepers = isinstance(settings.owners, SigInfoOwners)
+    specs = [spec for spec in COMMANDS if spec.who != "keeper" or has_keepers]
+    specs += [spec for family in settings.label_families for spec in _family_commands(family)]
     return [
         describe_command(spec, settings.language) for spec in specs if spec.on in (on, "both") and is_on[spec.feature]
     ]

@@ -13,7 +13,7 @@ from checks.findings import SEVERITIES, ChangedFile, Finding, Result, Severity
 
 FOLD_ABOVE = 3  # a rule with more findings than this is one folded group
 
-Coverage = Literal["checked", "partly", "skipped", "unchecked"]
+Coverage = Literal["checked", "lightly", "partly", "skipped", "unchecked"]
 Counts = tuple[tuple[Severity, int], ...]
 
 
@@ -47,7 +47,10 @@ def _counts(findings: Iterable[Finding]) -> Counts:
 def _coverage(file: ChangedFile, skipped: set[str]) -> Coverage:
     if file.path in skipped or any(str(folder) in skipped for folder in PurePosixPath(file.path).parents):
         return "partly" if file.examined_by else "skipped"
-    return "checked" if file.examined_by else "unchecked"
+    if not file.examined_by:
+        return "unchecked"
+    # The rules are written for host code, APIs and operators' docs. Elsewhere only a few narrow ones apply.
+    return "checked" if file.layer in ("host", "api") or (file.layer == "docs" and file.operator) else "lightly"
 
 
 class ReviewView:
@@ -61,6 +64,8 @@ class ReviewView:
         self.files = self._file_results()
         self.checked = sum(row.coverage == "checked" for row in self.files)
         self.partly = sum(row.coverage == "partly" for row in self.files)
+        self.lightly = sum(row.coverage == "lightly" for row in self.files)
+        self.unchecked = len(self.files) - self.checked - self.partly - self.lightly
         self.added = sum(file.added for file in result.files)
         self.removed = sum(file.removed for file in result.files)
         self.operators = sorted({file.operator for file in result.files if file.operator})
@@ -69,7 +74,7 @@ class ReviewView:
     @property
     def risk(self) -> Literal["high", "medium", "low", "none-found", "unknown"]:
         if not self.counts:
-            return "none-found" if self.checked or self.partly else "unknown"
+            return "none-found" if self.unchecked < len(self.files) else "unknown"
         worst = self.counts[0][0]
         return "low" if worst == "P3" else "medium" if worst == "P2" else "high"
 

@@ -41,6 +41,8 @@ def test_help_lists_what_works_here():
     assert "/lgtm" not in said("help")
     assert "/lgtm" in said("help", settings=Settings(maintainers=("lead",)))
     assert "`/remove-device NAME`" in said("help", settings=Settings(label_families=("device",)))
+    assert "/merge" not in said("help", settings=Settings(maintainers=("lead",)))
+    assert "/merge" in said("help", settings=Settings(owners={"sig-info": "acme/community"}))
     assert "/assign" in said("help", on="issue")
     assert "/dismiss" not in said("help", on="issue")
 

@@ -117,11 +117,17 @@ def test_silence_is_not_shown_as_safety():
     body = rendered(result=Result(skipped=(Skipped("net/cog", "doc-rank failed"),), files=(CODE, KERNEL, partly)))
     assert "checked 1 of 3 changed files, and 1 more in part; 1 not checked" in body
     assert [row_of(body, file.path)[2] for file in (CODE, KERNEL, partly)] == [
-        "✅ no findings from 1 rule",
+        "no findings from 1 rule",
         "➖ not checked",
         "⚠️ checked in part",
     ]
     assert "net/cog doc-rank failed" in read(body).text
+
+
+def test_a_kernel_that_one_narrow_rule_read_does_not_count_as_checked():
+    body = rendered(result=Result(files=(CODE, replace(KERNEL, examined_by=("retired-name",)))))
+    assert "checked 1 of 2 changed files; 1 had a light check only." in body
+    assert row_of(body, KERNEL.path)[2] == "light check only: no findings from 1 rule"
 
 
 @pytest.mark.parametrize(
