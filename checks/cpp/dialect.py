@@ -20,3 +20,5 @@ class Dialect:
         self.shared_include_folders: list[str] = section["shared-include-folders"]
         self.pure_functions = re.compile(section["pure-functions"])
         self.distinct_constants = re.compile(section["distinct-constants"])
+        self.never_null = re.compile(section["never-null"])
+        self.pointer_scopes = re.compile(section["pointer-scopes"])

@@ -15,7 +15,7 @@ from checks.cpp.dialect import Dialect
 from checks.cpp.expr import Expr
 from checks.cpp.function import Function
 from checks.cpp.macros import CheckMacro, read_check_macro
-from checks.cpp.source import Source, find_word, source_of
+from checks.cpp.source import Source, declared_type, find_word, source_of
 
 _ARITHMETIC: dict[str, Callable[[int, int], int]] = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 _MAX_HEADERS = 60
@@ -136,6 +136,17 @@ class CppFile:
             right = None if left is None else self.integer(expr.args[1], at, depth)
             return None if left is None or right is None else _ARITHMETIC[expr.name](left, right)
         return expr.integer
+
+    def declared_types(self, name: str) -> list[str]:
+        """The types of the members, globals and functions of that name, in the nearest file that declares any."""
+        for file in self.with_headers():
+            found = [(at, declared_type(file.source.code, at, name)) for at in file.mentions(name)]
+            try:
+                if types := [declared for at, declared in found if declared and not file.function_at(at)]:
+                    return types
+            except Skip:
+                break
+        return []
 
     def mentions(self, word: str) -> list[int]:
         """The offsets of a whole word in the code."""

@@ -15,6 +15,8 @@ from checks.cpp.function import Function
 from checks.cpp.guards import Guard, as_guard, guard_of
 from checks.profile import Profile
 
+_PUNCTUATION = re.compile(rb"\([^(){}]*\)|[(){},]")
+
 
 class LogStyle:
     """The profile's `logging.yaml` as typed values."""
@@ -42,6 +44,8 @@ class LogStyle:
         self.constants = {aspect: re.compile(pattern) for aspect, pattern in section["constants"].items()}
         self.types = {aspect: re.compile(pattern) for aspect, pattern in section["types"].items()}
         self.conversions = re.compile(section["conversions"])
+        self.api_headers = re.compile(section["api-headers"])
+        self.host_headers = re.compile(section["host-headers"])
         self.string_functions = frozenset(section["string-functions"])
         self.names = frozenset([*self.formats, *self.arity, *self.deprecated])
         # One pattern for each opening, since a search for a fixed opening is many times faster.
@@ -57,11 +61,34 @@ class Log:
         self.name = name
         self.start = start
         self.style = style
+        self._known_pieces: dict[str, list[Expr]] = {}
 
     @property
     def is_error(self) -> bool:
         file = self.function.file
         return bool(file.dialect.error_logs.search(self.name) or file.check_macro(self.name))
+
+    @cached_property
+    def spans(self) -> list[tuple[int, int]]:
+        """Where each argument lies, by brackets alone: a comma in `<a, b>` is miscounted."""
+        code = self.function.file.source.code
+        spans, depth = [], 0
+        start = code.index(b"(", self.start) + 1
+        for mark in _PUNCTUATION.finditer(code, start, self.function.end):
+            sign = mark[0]
+            if depth == 0 and sign in b",)":
+                spans.append((start, mark.start()))
+                start = mark.end()
+                if sign == b")":
+                    break
+            elif len(sign) == 1 and sign != b",":
+                depth += 1 if sign in b"({" else -1
+        return spans
+
+    @cached_property
+    def raw(self) -> bytes:
+        """The arguments as written, for a quick look before parsing."""
+        return self.function.file.source.data[self.spans[0][0] : self.spans[-1][1]] if self.spans else b""
 
     @cached_property
     def node(self) -> Node | None:
@@ -103,7 +130,10 @@ class Log:
     @cached_property
     def parts(self) -> list[Expr]:
         """`said`, and the pieces from which the strings among them were built earlier in the function."""
-        parts = list(self.said)
+        return self._with_pieces(self.said)
+
+    def _with_pieces(self, arguments: list[Expr]) -> list[Expr]:
+        parts = list(arguments)
         seen: set[str] = set()
         for part in parts:
             for name in sorted(part.names() - seen):
@@ -112,6 +142,11 @@ class Log:
         return parts
 
     def _pieces(self, name: str) -> list[Expr]:
+        if name not in self._known_pieces:
+            self._known_pieces[name] = self._find_pieces(name)
+        return self._known_pieces[name]
+
+    def _find_pieces(self, name: str) -> list[Expr]:
         function = self.function
         if not re.search(r"string|char|auto", function.type_of(name)):
             return []
@@ -130,12 +165,31 @@ class Log:
                 pieces.append(function.expr(node.children[-1]))
             elif node.type == "binary_expression" and node.children[1].type == "<<":
                 pieces.append(function.expr(node))
-        is_text = "auto" not in function.type_of(name) or any(
-            part.kind == "string" or (part.kind == "call" and self.style.conversions.search(part.name))
-            for piece in pieces
-            for part in piece.walk()
+        return pieces if any(self._is_text(piece) for piece in pieces) else []
+
+    def _is_text(self, expr: Expr) -> bool:
+        conversions = self.style.conversions
+        return any(
+            part.kind == "string" or (part.kind == "call" and conversions.search(part.name)) for part in expr.walk()
         )
-        return pieces if is_text else []
+
+    @cached_property
+    def printed(self) -> list[Expr]:
+        """The values that the message shows, without the conversions and joins that make text of them."""
+        return self.values_shown_by(*self.said)
+
+    def values_shown_by(self, *arguments: Expr) -> list[Expr]:
+        values = [value for part in self._with_pieces(list(arguments)) for value in self.values_in(part)]
+        return [value for value in values if value.kind != "name" or not self._pieces(value.name)]
+
+    def values_in(self, expr: Expr) -> list[Expr]:
+        if expr.kind == "string":
+            return []
+        is_join = expr.kind in ("binary", "list") or (expr.kind == "call" and expr.receiver is None)
+        is_conversion = expr.kind == "call" and self.style.conversions.search(expr.name)
+        if is_conversion or expr.kind == "ternary" or (is_join and self._is_text(expr)):
+            return [value for child in expr.children for value in self.values_in(child)]
+        return [expr]
 
     @cached_property
     def words(self) -> str:

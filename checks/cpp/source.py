@@ -49,7 +49,10 @@ def declared_type(code: bytes, at: int, name: str) -> str:
     match = _TYPE.fullmatch(before, max(map(before.rfind, b";{}()")) + 1)
     if match is None and b"," in before:  # a declaration among a check macro's arguments
         match = _TYPE.fullmatch(before, before.rfind(b",") + 1) if b"::" in before[before.rfind(b",") :] else None
-    return " ".join(match[1].decode().split()) if match else ""
+    if match is None:
+        return ""
+    is_array = code[at + len(name) : at + len(name) + 1] == b"["
+    return " ".join(match[1].decode().split()) + "[]" * is_array
 
 
 class Source:

@@ -39,7 +39,8 @@ from checks.text import Text
 
 _INTERNAL = re.compile(
     r"(?<![a-z])(ub|l1|l0[abc]?)(?![a-z])|ubsize|core_? ?(num|count)|workspace|platform|compile ?info"
-    r"|tiling ?(key|data)|block_?(dim|factor|num)|(type|elem\w*)_? ?(size|len|bytes)|not registered|internal|buffer ?size|memcpy",
+    r"|tiling ?(key|data)|block_?(dim|factor|num)|(type|elem\w*)_? ?(size|len|bytes)"
+    r"|not registered|internal|buffer ?size|memcpy",
     re.IGNORECASE,
 )
 _FAILURE = re.compile(r"\bfail|\berror\b", re.IGNORECASE)

@@ -58,3 +58,7 @@ pure-functions: '^(Get(?!Value$|Next|Tiling$)|get_?|Is|is_?[A-Z_]|Has|has_?[A-Z_
 
 # Constants from outside the repository of which no two have the same value.
 distinct-constants: '^(DT_(?!FLOAT32|BFLOAT16)|FORMAT_|ASCEND\d|DAV_)'
+
+# Functions whose result needs no null check, and namespaces whose functions all return pointers that do.
+never-null: '^(GetNodeName|GetNodeType|c_str|GetString|data|get|GetData)$'
+pointer-scopes: '^l0op::$'

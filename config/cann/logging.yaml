@@ -21,6 +21,9 @@ formats:
   CHECK_COND: 2
   OP_CHECK_ADD_TO_LAUNCHER_LIST_AICORE: 2
   OP_CHECK_INFERSHAPE: 2
+# Which of the two a file has shows in what it includes.
+api-headers: '^opdev/|^aclnn_kernels/'
+host-headers: '(^|/)log/log\.h$|error_util\.h$|^register/'
 
 # The unclassified error log of host code. With an error code as its first argument it is the API's own.
 bare: [OP_LOGE, OP_LOGE_IF]
@@ -89,5 +92,5 @@ constants: {dtype: '^DT_', format: '^FORMAT_(?!.*(DIM|NUM|SIZE|LEN|IDX|INDEX))'}
 types: {dtype: '\bDataType\b', format: '\bFormat\b', shape: '\bgert::Shape\b|^(const )?Shape\b'}
 # Functions that turn a value into text, or hand it on as it is.
 conversions: '^(c_str|str|to_string|string|GetString|GetSubFormat|abs|fabs)$|To\w*Str(ing)?$|2Str(ing)?$'
-# Functions that return a std::string, beside those defined in the repository.
-string-functions: [to_string, DataTypeToSerialString, FormatToSerialString]
+# Functions from outside the repository that return a string object, which %s cannot take.
+string-functions: [std::to_string, std::string, DataTypeToSerialString, FormatToSerialString, Base::ToString, op::ToString]

@@ -1,0 +1,237 @@
+"""An error message speaks of another value, parameter or limit than its guard tests.
+
+Such a message sends the user after the wrong input. It usually comes from a copied check. The rule reports a
+message that prints the twin of the tested value, one that names the parameter of a neighbouring check
+of the same form, and one whose stated limit differs from the guard's, if only by one.
+
+## Bad
+
+```cpp
+OP_CHECK_IF(size <= 0, OP_LOGE(name, "size must be positive, got %ld", size), return ge::GRAPH_FAILED);
+OP_CHECK_IF(step < 0, OP_LOGE(name, "step must be positive, got %ld", size), return ge::GRAPH_FAILED);
+```
+
+## Good
+
+```cpp
+OP_CHECK_IF(size <= 0, OP_LOGE(name, "size must be positive, got %ld", size), return ge::GRAPH_FAILED);
+OP_CHECK_IF(step <= 0, OP_LOGE(name, "step must be positive, got %ld", step), return ge::GRAPH_FAILED);
+```
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import groupby
+
+from checks.context import Context
+from checks.cpp.aspects import Tracer
+from checks.cpp.expr import Expr
+from checks.cpp.logic import is_constant
+from checks.cpp.logs import Log, logs_in
+from checks.layout import Place
+from checks.rule import FileRule, Hit, Note
+from checks.rules import _bounds
+from checks.rules._code import quote
+from checks.text import Text
+
+_WORD = re.compile(r"(?:[A-Z]+(?![a-z])|[A-Z]?[a-z]+)\d*|\d+")
+_FILLER = frozenset(
+    ["shape", "shapes", "dim", "dims", "num", "size", "len", "length", "dtype", "type", "data", "ptr", "desc", "storage", "origin", "view", "value", "val", "get", "input", "output", "in", "out", "tensor", "info", "param", "params", "attr", "format", "context", "tiling", "cur", "str", "is", "the", "of", "index", "idx", "rank", "count", "d", "op"]
+)
+_PRINTF_NOISE = re.compile(r"%[-\d.]*[lzh]*[a-z]|\\[nt]")
+
+
+class LogGuardMismatch(FileRule):
+    id = "log-guard-mismatch"
+    severity = "P2"
+    title = Text("An error message does not match its guard", "报错内容与判断条件不一致")
+
+    def examines(self, place: Place) -> bool:
+        return place.is_cpp and place.layer in ("host", "api", "graph")
+
+    def check(self, context: Context, place: Place) -> Iterator[Hit]:
+        for _, logs in groupby(logs_in(context, place.path), lambda log: log.function):
+            checks = [_Check(log, log.guard.condition) for log in logs if log.is_error and log.guard and log.said]
+            for check in checks:
+                if hit := _wrong_value(check, checks) or _wrong_name(check, checks) or _wrong_limit(check):
+                    yield hit
+
+
+class _Check:
+    """An error log with its guard's condition."""
+
+    def __init__(self, log: Log, condition: Expr) -> None:
+        self.log = log
+        self.condition = condition
+        self.operands = list(dict.fromkeys(_operands(condition)))
+
+    def text(self, expr: Expr) -> str:
+        return quote(self.log.function.file.text(expr.start, expr.end))
+
+    def hit(self, message: Text, *related: Note) -> Hit:
+        line, end_line = self.log.lines
+        key = f"{self.log.function.name} {message.en}"
+        return Hit(self.log.function.file.path, line, message, end_line, related, key=key)
+
+
+def _operands(expr: Expr) -> Iterator[Expr]:
+    """The values that a condition compares, or asks a helper about."""
+    is_lookup = expr.kind == "call" and (expr.receiver is None or expr.name in ("count", "find"))
+    if expr.kind == "binary" or expr.name == "!" or is_lookup:
+        for part in expr.args:
+            yield from _operands(part)
+    elif not is_constant(expr) and expr.name != "end":
+        yield expr
+
+
+@lru_cache(maxsize=4096)
+def _words(text: str) -> frozenset[str]:
+    """Both `x` and `x2` for a numbered word."""
+    words = [word.lower() for word in _WORD.findall(_PRINTF_NOISE.sub(" ", text))]
+    return frozenset(words + [word.rstrip("0123456789") for word in words if not word.isdigit()])
+
+
+def _telling(one: Expr, other: Expr) -> frozenset[str]:
+    """The words by which a message would name `one` and not `other`."""
+    own = _words(one.key) - _words(other.key)
+    return own - _FILLER or own
+
+
+def _is_named(words: frozenset[str], text: str) -> bool:
+    """Whether a text has one of the words, also in another number or run together with others."""
+    said = _words(text)
+    return any(word in said or (len(word) > 3 and word.rstrip("s") in text.lower().replace("_", "")) for word in words)
+
+
+def _wrong_value(check: _Check, checks: list[_Check]) -> Hit | None:
+    log = check.log
+    is_classified = log.name in log.style.aspect_of and len(log.said) == 3
+    shown = log.values_shown_by(log.said[1]) if is_classified else log.printed
+    inside = {_spelling(part) for part in check.condition.walk()}
+    told = {_spelling(part) for said in log.parts for part in said.walk()}
+    strangers = [value for value in shown if _spelling(value) not in inside and not is_constant(value)]
+    unshown = [operand for operand in check.operands if _spelling(operand) not in told]
+    label = log.said[0].name if is_classified and log.said[0].kind == "string" else log.words
+    for stranger in strangers:
+        for tested in unshown:
+            if _is_slip(check, checks, tested, stranger, label):
+                one, other = check.text(tested), check.text(stranger)
+                return check.hit(
+                    Text(
+                        f"The guard tests {one}, but the message prints {other} in its place. Use the same one in both.",
+                        f"判断的是 {one}，日志打印的却是 {other}。请让两处使用同一个变量。",
+                    )
+                )
+    return None
+
+
+def _is_slip(check: _Check, checks: list[_Check], tested: Expr, shown: Expr, label: str) -> bool:
+    """Whether `shown` stands in the message for `tested`, and not for its own sake."""
+    function = check.log.function
+    if tested.receiver and tested.receiver == shown.receiver and tested.args and shown.args:
+        first, second = (function.file.integer(value.args[0], check.log.start) for value in (tested, shown))
+        is_alone = sum(value.receiver == shown.receiver for value in check.log.printed) == 1
+        return is_alone and first is not None and second is not None and first != second
+    if tested.name.rstrip("_") == shown.name.rstrip("_") and not tested.args and tested.kind != "call":
+        return False  # a member and the local that it was copied from
+    if _is_named(_telling(shown, tested), label) or _root(shown) in map(_root, check.operands):
+        return False
+    is_named = _telling(tested, shown) <= _words(label) | _FILLER and _is_named(_telling(tested, shown), label)
+    is_plain = len(check.operands) == len(check.log.printed) == 1 or _root(tested) in [
+        p.name for p in function.parameters
+    ]
+    return (is_named or is_plain) and _are_twins(check, checks, tested, shown)
+
+
+def _root(expr: Expr) -> str:
+    """The variable from which a value is read: `x` of `*x` and of `x->GetShape().GetDim(0)`."""
+    while expr.kind in ("call", "index", "unary") and expr.children:
+        expr = expr.children[0]
+    return expr.key
+
+
+def _spelling(expr: Expr) -> str:
+    """The same for `shape.GetDim(i)` and `shape[i]`."""
+    return re.sub(r"\.GetDim\((.*)\)$", r"[\1]", expr.key)
+
+
+def _are_twins(check: _Check, checks: list[_Check], tested: Expr, shown: Expr) -> bool:
+    """Whether two values are of one sort, and neither is made from the other."""
+    function, at = check.log.function, check.log.start
+    first, second = function.resolve(tested, at), function.resolve(shown, at)
+    if first in second.walk() or second in first.walk():
+        return False
+    tracer = Tracer(check.log.style)
+    one, other = tracer.measure(function, tested), tracer.measure(function, shown)
+    if one and other and one.exact and other.exact:
+        if one.aspect == other.aspect:
+            return one.subject != other.subject or one.aspect in ("axis", "value")
+        if {one.aspect, other.aspect} <= {"axis", "rank", "size"} and one.subject != other.subject:
+            return other.aspect == check.log.style.aspect_of.get(check.log.name)
+    if one and other and one.aspect != other.aspect:
+        return False
+    swapped = check.condition.key.replace(tested.key, shown.key)
+    return any(neighbour.condition.key == swapped for neighbour in checks)
+
+
+def _wrong_name(check: _Check, checks: list[_Check]) -> Hit | None:
+    for twin in checks:
+        if len(twin.operands) != len(check.operands) or twin.log.name != check.log.name:
+            continue
+        pairs = [pair for pair in zip(check.operands, twin.operands, strict=True) if pair[0] != pair[1]]
+        if len(pairs) != 1 or _label(twin.log) != _label(check.log) or check.condition.kind == "name":
+            continue
+        tested, other = pairs[0]
+        own, foreign, label = _telling(tested, other), _telling(other, tested) - _FILLER, _label(check.log)
+        if (
+            check.condition.key.replace(tested.key, other.key) == twin.condition.key
+            and any(not word.isdigit() for word in foreign)
+            and foreign <= _words(label)
+            and own - _FILLER
+            and not _is_named(own, label)
+        ):
+            one, two = check.text(tested), check.text(other)
+            message = Text(
+                f"The guard tests {one}, but the message is that of the check on {two}. Name {one} in it.",
+                f"判断的是 {one}，日志却与 {two} 的校验相同，描述的是后者。请在日志中改为 {one}。",
+            )
+            note = Note(check.log.function.file.path, twin.log.lines[0], Text("the same message", "相同的日志"))
+            return check.hit(message, note)
+    return None
+
+
+def _label(log: Log) -> str:
+    """The words that say which parameter is meant."""
+    is_classified = log.name in log.style.aspect_of and log.said[0].kind == "string"
+    return log.said[0].name if is_classified else log.words
+
+
+def _wrong_limit(check: _Check) -> Hit | None:
+    if not any(test.is_comparison and test.name != "==" for test in check.condition.atoms()):
+        return None
+    said, phrase = _bounds.stated(check.log)
+    if not phrase:
+        return None
+    real = _bounds.enforced(check.log, check.condition)
+    if said.exact and real.exact and said.exact != real.exact:
+        allowed = ", ".join(map(str, sorted(real.exact)))
+        fact = Text(f"accepts only {allowed}", f"只接受 {allowed}")
+    elif said.low is not None and real.low is not None and said.low != real.low:
+        fact = _disputed(min(said.low, real.low), real.low < said.low)
+    elif said.high is not None and real.high is not None and said.high != real.high:
+        fact = _disputed(max(said.high, real.high), real.high > said.high)
+    else:
+        return None
+    return check.hit(
+        Text(
+            f"The message says {quote(phrase)}, but the guard {fact.en}. Correct whichever is wrong.",
+            f"日志写的是 {quote(phrase)}，而判断条件{fact.zh}。请改正其中错误的一方。",
+        )
+    )
+
+
+def _disputed(value: int, passes: bool) -> Text:
+    return Text(f"lets {value} through", f"会放过 {value}") if passes else Text(f"rejects {value}", f"会拒绝 {value}")

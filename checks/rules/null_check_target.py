@@ -1,0 +1,198 @@
+"""A null check that tests another pointer than the one just obtained.
+
+The mark of a copied line: a pointer is fetched, and the check after it tests one that is already known not to be
+null, or one that the fetch has just used. The new pointer is never checked. Fetching several pointers and then
+checking each of them is fine.
+
+## Bad
+
+```cpp
+auto xCast = l0op::Cast(x, dtype, executor);
+CHECK_RET(xCast != nullptr, ACLNN_ERR_INNER_NULLPTR);
+auto yCast = l0op::Cast(y, dtype, executor);
+CHECK_RET(xCast != nullptr, ACLNN_ERR_INNER_NULLPTR);
+```
+
+## Good
+
+```cpp
+auto xCast = l0op::Cast(x, dtype, executor);
+CHECK_RET(xCast != nullptr, ACLNN_ERR_INNER_NULLPTR);
+auto yCast = l0op::Cast(y, dtype, executor);
+CHECK_RET(yCast != nullptr, ACLNN_ERR_INNER_NULLPTR);
+```
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from checks.context import Context
+from checks.cpp import logic, writes
+from checks.cpp.expr import Expr
+from checks.cpp.file import cpp_file
+from checks.cpp.flow import conditions_at
+from checks.cpp.function import Function
+from checks.cpp.guards import Guard, as_guard
+from checks.cpp.source import find_word
+from checks.layout import Place
+from checks.rule import FileRule, Hit, Note
+from checks.rules._code import quote, rewritten_range
+from checks.text import Text
+
+# A statement that opens with a test of one pointer: `CHECK(p != nullptr,`, `if (!p)`, `CHECK_NULL(context, p)`.
+_NULL_CHECK = re.compile(
+    rb"[;}]\s*(if|[A-Z][A-Z_]+)\s*\(+\s*(?:(?:nullptr\s*[!=]=|!)\s*([\w.>-]+)\s*[,)]|([\w.>-]+)\s*[!=]=\s*nullptr\s*[,)])"
+    rb"|[;}]\s*([A-Z_]*NULL[A-Z_]*)\((?:\s*[\w.>-]+\s*,(?!\s*return))?\s*([\w.>-]+)\s*[,)]"
+)
+_MAX_RUN = 8
+
+
+class Fetch(NamedTuple):
+    target: Expr
+    call: Expr
+    node: Node
+
+
+class NullCheckTarget(FileRule):
+    id = "null-check-target"
+    severity = "P1"
+    title = Text("A null check tests the wrong pointer", "判空的对象不是刚取得的指针")
+
+    def examines(self, place: Place) -> bool:
+        return place.is_cpp and place.layer in ("host", "api", "graph")
+
+    def check(self, context: Context, place: Place) -> Iterator[Hit]:
+        file = cpp_file(context, place.path)
+        code = file.source.code
+        for function in file.functions:
+            for match in _NULL_CHECK.finditer(code, function.start, function.end):
+                tested = match[2] or match[3] or match[5]
+                if _is_suspect(function, match.start(), tested) and function.parses:
+                    node = function.syntax.node_at(match.start(1 if match[1] else 4)).parent
+                    guard = as_guard(function, node) if node else None
+                    if guard and (hit := _judge(function, guard)):
+                        yield hit
+
+
+def _is_suspect(function: Function, at: int, tested: bytes) -> bool:
+    """Whether the pointer was put to use since it was last assigned: a first check straight after is never wrong."""
+    code = function.file.source.code
+    mentions = find_word(code, tested, function.start, at)
+    return bool(mentions) and not re.match(
+        rb"\s*=[^=]", code[mentions[-1] + len(tested) : mentions[-1] + len(tested) + 9]
+    )
+
+
+def _tested_pointer(guard: Guard) -> Expr | None:
+    test, holds = logic.plain(guard.test, True)
+    left, comparison, right = logic.relation(test)
+    if test.is_comparison and all(side.kind != "null" for side in test.args):
+        return None
+    if not test.is_comparison and not re.search(r"\*|auto", guard.function.type_of(left.name)):
+        return None
+    rejects_null = right.integer == 0 and comparison == ("==" if holds else "!=")
+    return left if rejects_null and guard.leaves and left.kind in ("name", "member") else None
+
+
+def _judge(function: Function, guard: Guard) -> Hit | None:
+    tested = _tested_pointer(guard)
+    statement = guard.node if guard.macro is None else guard.node.parent
+    if tested is None or statement is None:
+        return None
+    fetches = list(_fetches_before(function, statement))
+    unchecked = [fetch for fetch in fetches if fetch.target != tested and _needs_check(function, fetch)]
+    if not unchecked:
+        return None
+    earlier = _earlier_check(function, guard, tested)
+    fetch = unchecked[0]
+    is_adjacent = fetch.node == statement.prev_named_sibling
+    was_used = is_adjacent and tested in fetch.call.args and all(other.target != tested for other in fetches)
+    if earlier is None and not (was_used and guard.rejects):
+        return None
+    file = function.file
+    old, new = file.text(tested.start, tested.end), file.text(fetch.target.start, fetch.target.end)
+    why = Text("was already checked", "已经检查过") if earlier else Text("was just used", "刚刚已被使用")
+    message = Text(
+        f"This tests {quote(old)}, which {why.en}, while {quote(new)} from `{fetch.call.name}` is never checked. "
+        f"Test {quote(new)}.",
+        f"此处检查的 {quote(old)} {why.zh}，而 `{fetch.call.name}` 返回的 {quote(new)} 从未判空。请改为检查 {quote(new)}。",
+    )
+    notes = [Note(file.path, file.line(fetch.target.start), Text(f"{new} is obtained here", f"{new} 在此取得"))]
+    if earlier:
+        notes.append(Note(file.path, file.line(earlier), Text(f"{old} is checked here", f"{old} 已在此判空")))
+    line, end_line = file.line(guard.start), file.line(guard.end - 1)
+    written = file.source.data[guard.start : guard.end].decode()
+    is_certain = is_adjacent and earlier and len(unchecked) == 1 and written.count(old) == 1
+    suggestion = rewritten_range(function, guard.start, guard.end, written.replace(old, new)) if is_certain else None
+    return Hit(file.path, line, message, end_line, tuple(notes), suggestion, key=f"{function.name} {old} {new}")
+
+
+def _fetches_before(function: Function, statement: Node) -> Iterator[Fetch]:
+    """The run of `p = Call(...)` before a check, nearest first, passing over the checks that directly precede it."""
+    node, found = statement.prev_named_sibling, False
+    for _ in range(_MAX_RUN):
+        if node is None:
+            return
+        if fetch := _fetch(function, node):
+            found = True
+            yield fetch
+        elif found or not ((guard := as_guard(function, node)) and _tested_pointer(guard)):
+            return
+        node = node.prev_named_sibling
+
+
+def _fetch(function: Function, statement: Node) -> Fetch | None:
+    inner = statement.named_children[-1] if statement.named_child_count else None
+    if inner is None or inner.type not in ("init_declarator", "assignment_expression"):
+        return None
+    target = inner.children[0]
+    while target.type in ("pointer_declarator", "reference_declarator"):
+        target = target.children[-1]
+    call = function.expr(inner.children[-1])
+    return Fetch(function.expr(target), call, statement) if call.kind == "call" else None
+
+
+def _needs_check(function: Function, fetch: Fetch) -> bool:
+    """Whether it yields a pointer that nothing later in the function tests."""
+    file, target = function.file, fetch.target
+    if target.kind not in ("name", "member"):
+        return False
+    name = re.escape(target.name.encode())
+    later = file.source.code[function.syntax.end(fetch.node) : function.end]
+    later = re.split(rb"(?<=[;{}])\s*%s\s*=[^=]" % name, later)[0]
+    tests = rb"\b%s(?:\.get\(\))?\s*(?:[!=]=|\?|&&)|(?:[!=]=|!|if \()\s*%s\b(?!\s*[-.])|(?i:null\w*)\([^;]*\b%s\s*[,)]"
+    if re.search(tests % (name, name, name), later):
+        return False
+    if file.dialect.never_null.search(fetch.call.name):
+        return False
+    declared = [function.type_of(target.name), *file.declared_types(fetch.call.name)]
+    is_dereferenced = re.search(rb"\b%s->" % name, later)
+    return bool(
+        any(name.endswith("*") for name in declared) or is_dereferenced or _is_checked_elsewhere(function, fetch.call)
+    )
+
+
+def _is_checked_elsewhere(function: Function, call: Expr) -> bool:
+    """Whether the file treats this callee's result as a pointer."""
+    if function.file.dialect.pointer_scopes.search(call.scope):
+        return True
+    pattern = rb"(\w+)\s*=\s*[\w:.>-]*\b%s\b[^;]*;[^;]*(?:\b\1 [!=]= nullptr|NULL\w*\([^;]*\b\1\b)"
+    return re.search(pattern % re.escape(call.name.encode()), function.file.source.code) is not None
+
+
+def _earlier_check(function: Function, guard: Guard, tested: Expr) -> int | None:
+    """Where the pointer was found not to be null, if it has not been written since."""
+    for known in conditions_at(function, guard.node):
+        for outcome in logic.parts(known.test, known.outcome):
+            if logic.decide(function, tested, [outcome]) and not writes.may_change(function, tested, known, guard.node):
+                return known.start
+    # Checked straight after its last assignment, as in a loop that has ended.
+    last = [found for found in function.assignments(tested.name) if found.start < guard.start][-1:]
+    following = last[0].node.parent.next_named_sibling if last and last[0].node.parent else None
+    check = as_guard(function, following) if following else None
+    return check.start if check and check.start < guard.start and _tested_pointer(check) == tested else None
