@@ -38,7 +38,8 @@ from checks.rules._code import quote, rewritten_range
 from checks.rules._printf import Placeholder, placeholders
 from checks.text import Text
 
-_TAKES: dict[str, Sort] = {"s": "chars"} | dict.fromkeys("diouxXc", "integer") | dict.fromkeys("eEfFgGaA", "float")
+_CONVERSIONS: dict[Sort, str] = {"chars": "s", "integer": "diouxXc", "float": "eEfFgGaA"}
+_TAKES = {letter: sort for sort, letters in _CONVERSIONS.items() for letter in letters}
 _SORT_NAMES: dict[Sort, Text] = {
     "object": Text("a string object", "字符串对象"),
     "chars": Text("a C string", "C 字符串"),

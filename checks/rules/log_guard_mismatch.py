@@ -38,9 +38,10 @@ from checks.rules._code import quote
 from checks.text import Text
 
 _WORD = re.compile(r"(?:[A-Z]+(?![a-z])|[A-Z]?[a-z]+)\d*|\d+")
-_FILLER = frozenset(
-    ["shape", "shapes", "dim", "dims", "num", "size", "len", "length", "dtype", "type", "data", "ptr", "desc", "storage", "origin", "view", "value", "val", "get", "input", "output", "in", "out", "tensor", "info", "param", "params", "attr", "format", "context", "tiling", "cur", "str", "is", "the", "of", "index", "idx", "rank", "count", "d", "op"]
-)
+# Words in names that do not tell one parameter from another.
+_FILLER_WORDS = """shape shapes dim dims num size len length dtype type data ptr desc storage origin view value val get
+input output in out tensor info param params attr format context tiling cur str is the of index idx rank count d op"""
+_FILLER = frozenset(_FILLER_WORDS.split())
 _PRINTF_NOISE = re.compile(r"%[-\d.]*[lzh]*[a-z]|\\[nt]")
 
 
@@ -121,7 +122,7 @@ def _wrong_value(check: _Check, checks: list[_Check]) -> Hit | None:
                 one, other = check.text(tested), check.text(stranger)
                 return check.hit(
                     Text(
-                        f"The guard tests {one}, but the message prints {other} in its place. Use the same one in both.",
+                        f"The guard tests {one}, but the message prints {other} in its place. Use one in both.",
                         f"判断的是 {one}，日志打印的却是 {other}。请让两处使用同一个变量。",
                     )
                 )

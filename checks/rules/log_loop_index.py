@@ -86,7 +86,8 @@ def _judge(log: Log, condition: Expr) -> Hit | None:
     message = Text(
         f"This error is raised for one axis, but shows neither the index {quote(index)} nor the whole of each shape "
         f"that is tested. Add {quote(index)} to the message.",
-        f"该错误针对某一维，但日志既没有给出下标 {quote(index)}，也没有给出被比较的各个完整 shape。请在日志中加上 {quote(index)}。",
+        f"该错误针对某一维，但日志既没有给出下标 {quote(index)}，也没有给出被比较的各个完整 shape。"
+        f"请在日志中加上 {quote(index)}。",
     )
     return Hit(function.file.path, log.lines[0], message, log.lines[1], key=f"{function.name} {condition.key}")
 

@@ -211,7 +211,8 @@ def _family(log: Log) -> Text | None:
     is_, as_ = ASPECT_NAMES[aspect], ASPECT_NAMES[claimed]
     shown = quote(log.function.file.text(values[0].start, values[0].end))
     return Text(
-        f"The guard tests the {is_.en} {shown}, but `{log.name}` reports it as the parameter's {as_.en}. Use `{better}`.",
+        f"The guard tests the {is_.en} {shown}, but `{log.name}` reports it as the parameter's {as_.en}. "
+        f"Use `{better}`.",
         f"此处校验的 {shown} 是{is_.zh}，而 `{log.name}` 会把它当作参数的{as_.zh}上报。请改用 `{better}`。",
     )
 

@@ -120,7 +120,8 @@ def _judge(function: Function, guard: Guard) -> Hit | None:
     message = Text(
         f"This tests {quote(old)}, which {why.en}, while {quote(new)} from `{fetch.call.name}` is never checked. "
         f"Test {quote(new)}.",
-        f"此处检查的 {quote(old)} {why.zh}，而 `{fetch.call.name}` 返回的 {quote(new)} 从未判空。请改为检查 {quote(new)}。",
+        f"此处检查的 {quote(old)} {why.zh}，而 `{fetch.call.name}` 返回的 {quote(new)} 从未判空。"
+        f"请改为检查 {quote(new)}。",
     )
     notes = [Note(file.path, file.line(fetch.target.start), Text(f"{new} is obtained here", f"{new} 在此取得"))]
     if earlier:
