@@ -37,6 +37,13 @@ class Request:
     body: bytes
 
 
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    request: Request
+    began: float  # by `time.perf_counter`
+    ended: float
+
+
 class FaultProxy:
     """`choose` picks each request's fault. It may block, and may be replaced at any time."""
 
@@ -44,6 +51,7 @@ class FaultProxy:
         self.choose = choose
         self.pause = pause  # seconds: of a delay, and in Retry-After
         self.faults: Counter[Fault] = Counter()
+        self.exchanges: list[Exchange] = []  # those that were passed on at once
         self._upstream = urlsplit(upstream).netloc
         self._late: list[threading.Timer] = []
         proxy = self
@@ -75,7 +83,7 @@ class FaultProxy:
         while self._late:
             self._late.pop().join()
 
-    def forward(self, request: Request) -> tuple[int, list[tuple[str, str]], bytes]:
+    def _forward(self, request: Request) -> tuple[int, list[tuple[str, str]], bytes]:
         connection = http.client.HTTPConnection(self._upstream, timeout=120)
         try:
             connection.request(request.method, request.path, request.body or None, request.headers)
@@ -85,6 +93,7 @@ class FaultProxy:
             connection.close()
 
     def _handle(self, client: BaseHTTPRequestHandler) -> None:
+        began = time.perf_counter()
         headers = {name: value for name, value in client.headers.items() if name.lower() not in _OWN_HEADERS}
         request = Request(client.command, client.path, headers, _read_body(client))
         fault = self.choose(request)
@@ -98,7 +107,8 @@ class FaultProxy:
             _answer(client, 504, [], b"{}")
         elif fault != "drop":
             time.sleep(self.pause if fault == "delay" else 0)
-            reply = self.forward(request)
+            reply = self._forward(request)
+            self.exchanges.append(Exchange(request, began, time.perf_counter()))
             if fault == "repeat":
                 self._forward_unheard(request)
             if fault != "drop-after":
@@ -106,7 +116,7 @@ class FaultProxy:
 
     def _forward_unheard(self, request: Request) -> None:
         with suppress(OSError, http.client.HTTPException):
-            self.forward(request)
+            self._forward(request)
 
 
 def _read_body(client: BaseHTTPRequestHandler) -> bytes:

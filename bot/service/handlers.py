@@ -18,18 +18,38 @@ from bot.service.repos import ServedRepos
 from bot.service.tasks import Queue, Task, reconcile_task
 from bot.store.mirror import NoSuchRef
 
+_EARLIER_HEADS = 20
+
+_unserved: set[str] = set()  # commits that the forge no longer gives out
+
 
 def reconcile(context: Context, task: Task) -> None:
     subject = Subject.from_key(task.key)
     # A queue keeps a subject's jobs apart only within one lane.
     with context.store.subject_lock(subject), healing(context, subject.repo):
         try:
-            (reconcile_pull if subject.kind == "pull" else reconcile_issue)(context, subject)
+            if subject.kind == "pull":
+                _fetch_earlier_heads(context, subject)
+                reconcile_pull(context, subject)
+            else:
+                reconcile_issue(context, subject)
         except NotFound:
             if not _is_gone(context, subject):
                 raise
             if state := context.store.pull_state(subject):
                 context.store.save_pull(replace(state, state="closed", reconciled_at=context.now()))
+
+
+def _fetch_earlier_heads(context: Context, subject: Subject) -> None:
+    """A head that was replaced before this mirror fetched it may carry votes, which a rebase must not cost."""
+    newest_first = dict.fromkeys(sighting.head for sighting in reversed(context.store.sightings(subject)))
+    earlier = [head for head in list(newest_first)[1 : _EARLIER_HEADS + 1] if head not in _unserved]
+    if earlier and not context.mirrors.has(subject.repo, *earlier):
+        for head in earlier:
+            try:
+                context.mirrors.fetch_commits(subject.repo, context.forge.remote(subject.repo), subject.number, head)
+            except NoSuchRef:
+                _unserved.add(head)
 
 
 def _is_gone(context: Context, subject: Subject) -> bool:

@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 BODY_LIMIT = 5 << 20
+INTAKE_THREADS = 8
 _DEADLINE_SECONDS = 8  # GitHub hangs up after 10, and with Postgres down an enqueue blocks
 
 
@@ -32,7 +33,7 @@ class _TooLarge(Exception):
 
 
 def build_app(service: Service, *, take_events: bool = True) -> Starlette:
-    pool = ThreadPoolExecutor(8, thread_name_prefix="intake")
+    pool = ThreadPoolExecutor(INTAKE_THREADS, thread_name_prefix="intake")
 
     async def in_time(work: Callable[[], T]) -> T:
         return await asyncio.wait_for(asyncio.wrap_future(pool.submit(work)), _DEADLINE_SECONDS)

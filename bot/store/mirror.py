@@ -18,6 +18,7 @@ from checks.source.git import Git, SourceError
 _COMMIT = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 _NUMBER = re.compile(r"[0-9A-Za-z]+")
 _NOT_IN_A_REF = re.compile(r"[\x00-\x20\x7f~^:?*\[\\]")
+_NO_SUCH_REF = re.compile("couldn't find remote ref|not our ref|unadvertised object|no such remote ref")
 _FETCH = ("fetch", "--quiet", "--no-tags", "--no-auto-gc", "--no-write-fetch-head", "--no-recurse-submodules")
 # A stalled transfer ends after a minute; a first clone may take as long as it needs, up to the timeout.
 _STALL = {"GIT_HTTP_LOW_SPEED_LIMIT": "1", "GIT_HTTP_LOW_SPEED_TIME": "60"}
@@ -34,7 +35,7 @@ class Remote(Protocol):
 
 
 class NoSuchRef(SourceError):
-    """The forge answered, and has no such branch or pull request."""
+    """The forge answered, and has no such branch, pull request or commit."""
 
 
 class Mirrors:
@@ -167,7 +168,7 @@ class Mirrors:
         try:
             self._write(git, *_FETCH, "--", remote.url, *refspecs, env={**_STALL, **remote.env})
         except SourceError as error:
-            if "couldn't find remote ref" in str(error):
+            if _NO_SUCH_REF.search(str(error)):
                 raise NoSuchRef(str(error)) from None
             raise
 

@@ -66,11 +66,11 @@ def test_an_accepted_event_outlives_a_kill_and_an_outage_and_repeats_change_noth
     wait_for_summary(pull)
     bot.wait_idle()
 
-    writes = []
-    proxy.choose = lambda request: (is_write(request) and writes.append(request.path)) or "none"
+    proxy.exchanges.clear()
     for action in ("closed", "synchronized", "opened"):
         deliver(bot, "pull_request", opened | {"action": action})
     bot.wait_idle()
+    writes = [exchange.request.path for exchange in proxy.exchanges if is_write(exchange.request)]
     assert (writes, len(summaries(pull)), unserved.comments()) == ([], 1, [])
 
     gate = proxy.choose = Gate(f"/pulls/{pull.subject.number}")

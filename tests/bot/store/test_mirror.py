@@ -75,6 +75,15 @@ def test_a_head_ahead_of_its_ref_is_fetched_by_id_and_an_unknown_one_is_an_error
         mirrors.fetch_pull(REPO, origin.remote, "1", "f" * 40, "main", None)
 
 
+def test_a_head_that_no_ref_leads_to_any_more_is_fetched_by_id(origin, mirrors):
+    replaced = origin.commit("refs/pull/1/head", "first")
+    origin.commit("refs/pull/1/head", "second")
+    mirrors.fetch_commits(REPO, origin.remote, "1", replaced)
+    assert (mirrors.has(REPO, replaced), mirrors.pinned(REPO)) == (True, {"1"})
+    with pytest.raises(NoSuchRef):
+        mirrors.fetch_commits(REPO, origin.remote, "1", "f" * 40)
+
+
 def test_a_branch_is_fetched_again_only_when_too_old(origin, mirrors):
     first = origin.commit("refs/heads/main", "first")
     mirrors.fetch_branch(REPO, origin.remote, "main")
