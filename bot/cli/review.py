@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -13,13 +14,21 @@ from bot.domain.reviewing import options_for
 from bot.reconcile.local_policy import local_policy
 from bot.render.reports.report import ModuleRow, Report
 from checks.engine.review import review as review_revisions
+from checks.findings import Result
+from checks.options import Options
 from checks.source.repository import Repository, Revision
+
+if TYPE_CHECKING:
+    from bot.domain.advice import Advice
 
 app = typer.Typer(add_completion=False)
 
 
 @app.command()
 def review(
+    address: Annotated[
+        str | None, typer.Argument(metavar="[PULL_REQUEST_URL]", help="Review this instead; nothing is written there.")
+    ] = None,
     repo: reporting.RepoFlag = Path(),
     base: Annotated[
         str | None, typer.Option(metavar="REV", help="The target. By default the main branch; with --staged, HEAD.")
@@ -36,6 +45,15 @@ def review(
     """Report what the change from the merge base of --base to --head brings in."""
     if staged and head:
         raise OpbotError("give --staged or --head, not both")
+    subject = None
+    if address is not None:
+        if base or head or staged or repo != Path():
+            raise OpbotError("a pull request's address does not go with --repo, --base, --head or --staged")
+        from bot.cli.pull_source import fetch_pull
+
+        pull = fetch_pull(address, reporting.cache_folder())
+        repo, base, head, subject = Path(pull.git_dir), pull.base, pull.head, pull.repo + pull.name
+        repo_name, branch = repo_name or pull.repo, branch or pull.branch
     with Repository(repo) as repository:
         target, change = _revisions(repository, base, head, staged)
         policy = local_policy(
@@ -46,19 +64,33 @@ def review(
         paths = [path for file in result.files for path in (file.path, file.old_path) if path]
         report = Report(
             result,
-            subject=f"{target.name} → {change.name}",
+            subject=subject or f"{target.name} → {change.name}",
             is_review=True,
             language=options.language,
             lines=reporting.source_lines(repository.tree(change), options.profile),
-            modules=tuple(ModuleRow.of(module) for module in policy.modules_for(paths)),
+            modules=tuple(map(ModuleRow.of, policy.modules_for(paths))),
+            advice=None if form in ("sarif", "html") else _ask_model(repository, target, change, result, options),
         )
         reporting.show(report, form)
         reporting.judge(result, fail_on)
 
 
 def _revisions(repository: Repository, base: str | None, head: str | None, staged: bool) -> tuple[Revision, Revision]:
-    target = repository.resolve(base) if base else None
+    target = repository.resolve(base) if base is not None else None
     if staged:
         return target or repository.head(), repository.staged()
-    change = repository.resolve(head) if head else repository.working()
+    change = repository.resolve(head) if head is not None else repository.working()
     return target or repository.trunk(change), change
+
+
+def _ask_model(
+    repository: Repository, base: Revision, head: Revision, result: Result, options: Options
+) -> Advice | None:
+    if not (os.environ.get("OPBOT_MODEL_URL") or os.environ.get("OPBOT_MODEL")):
+        return None
+    from bot.advisor.advise import advise
+    from bot.advisor.endpoint import Endpoint
+    from bot.domain.secrets import read_secret
+
+    endpoint = Endpoint.from_environment(read_secret("OPBOT_MODEL_KEY"))
+    return advise(endpoint, repository, base, head, result, options) if endpoint and result.files else None

@@ -60,7 +60,8 @@ def rows(clone: Path, scratch: Path) -> Iterator[Row]:
         yield Row(
             "`opbot review` of pull request 6677, whole process",
             f"{factor} times faster than {name}",
-            f"{ratio:.1f} times: {ours.wall:.2f} s ({ours.cpu:.2f} s of CPU) against {usage.wall:.2f} s for {version(name)}",
+            f"{ratio:.1f} times: {ours.wall:.2f} s ({ours.cpu:.2f} s of CPU)"
+            f" against {usage.wall:.2f} s for {version(name)}",
             ratio >= factor,
         )
 

@@ -39,8 +39,9 @@ def rows(clone: Path, scratch: Path) -> Iterator[Row]:
     yield Row(
         work,
         "CPU time within 4 times ast-grep's for one pattern",
-        f"{one.cpu / grepped.cpu:.1f} times: {one.cpu:.1f} s against {grepped.cpu:.1f} s for {version('ast-grep')} on the"
-        f" {files:,} host and API files; {one.cpu / parsed.cpu:.1f} times a bare tree-sitter parse of them ({parsed.cpu:.1f} s)",
+        f"{one.cpu / grepped.cpu:.1f} times: {one.cpu:.1f} s against {grepped.cpu:.1f} s"
+        f" for {version('ast-grep')} on the {files:,} host and API files;"
+        f" {one.cpu / parsed.cpu:.1f} times a bare tree-sitter parse of them ({parsed.cpu:.1f} s)",
         one.cpu <= 4 * grepped.cpu,
     )
     gain = one.wall / two.wall
@@ -57,7 +58,8 @@ def rows(clone: Path, scratch: Path) -> Iterator[Row]:
     yield Row(
         "the same scan after one commit",
         "10 times faster than the first",
-        f"{gain:.0f} times: {statistics.median(later):.2f} s, the median of {len(later)} commits in a row (worst {max(later):.2f} s)",
+        f"{gain:.0f} times: {statistics.median(later):.2f} s,"
+        f" the median of {len(later)} commits in a row (worst {max(later):.2f} s)",
         gain >= 10,
     )
 

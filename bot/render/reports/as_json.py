@@ -18,6 +18,8 @@ def render(report: Report) -> str:
     }
     if report.is_review:
         document |= {"files": result.files, "contract_changes": result.contract_changes}
+    if report.advice is not None:
+        document["advice"] = report.advice
     return json.dumps(document, default=_public_fields, ensure_ascii=False, indent=2) + "\n"
 
 

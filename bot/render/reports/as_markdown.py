@@ -7,4 +7,4 @@ from bot.render.review import render_review
 
 
 def render(report: Report) -> str:
-    return render_review(report.result, report.language).rstrip("\n") + "\n"
+    return render_review(report.result, report.language, report.advice).rstrip("\n") + "\n"

@@ -36,6 +36,11 @@ class _Writer:
                 for each in rest:
                     yield f"    {self._paint(f'{each.path}:{each.line}', 'place')} {self._paint(each.message)}"
             yield ""
+        if report.advice is not None:
+            from bot.render.advice import advice_text
+
+            yield from map(self._paint, advice_text(report.advice, report.language).strip().split("\n"))
+            yield ""
         yield from self._section(CONTRACT, map(report.contract_line, report.result.contract_changes))
         if report.is_review:
             needs = (f"{row.name}: {row.lgtm_required} lgtm, {row.approve_required} approve" for row in report.modules)

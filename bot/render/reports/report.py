@@ -10,6 +10,7 @@ from checks.findings import SEVERITIES, ContractChange, Finding, Language, Resul
 from checks.text import Text
 
 if TYPE_CHECKING:
+    from bot.domain.advice import Advice
     from bot.domain.modules import Module
 
 # In a review, a rule that fires more often than this is shown as one group.
@@ -45,6 +46,7 @@ class Report(NamedTuple):
     language: Language
     lines: Callable[[str], list[str]]  # a file's lines at the head
     modules: tuple[ModuleRow, ...] = ()
+    advice: Advice | None = None
 
     def say(self, text: Text) -> str:
         return text.pick(self.language)

@@ -5,6 +5,7 @@ import pytest
 
 from scripts.demo import BASE_BRANCH, HEAD_BRANCH, build_sample
 from tests.support.faults import TILING, faulty, sound
+from tests.support.model import StandInModel, answers
 from tests.support.repos import LocalRepo, opbot
 
 
@@ -141,3 +142,37 @@ def test_review_and_scan_load_nothing_of_the_service(repo):
         loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
         assert "checks.engine.run" in loaded
         assert not heavy & loaded
+
+
+def test_a_model_is_asked_when_one_is_named_and_never_fails_the_review(repo, monkeypatch):
+    remark = {"path": TILING, "quote": "return 0; }", "severity": "P0", "message": "Zero is no width."}
+    with StandInModel(answers("It picks a width.", remark)) as model:
+        assert "advice" not in repo.review().json()
+        monkeypatch.setenv("OPBOT_MODEL_URL", model.url)
+        monkeypatch.setenv("OPBOT_MODEL", "tiny")
+        report = repo.review("--fail-on", "P0").json()
+        assert [(each["line"], each["severity"]) for each in report["advice"]["remarks"]] == [(6, "P0")]
+        assert len(report["findings"]) == 1
+        for form in ("text", "markdown"):
+            assert "Zero is no width" in repo.review(form=form).out
+
+
+def test_sarif_has_both_places_the_fix_and_what_was_skipped(repo):
+    path = "math/缩 放/op_host/a.cpp"
+    repo.commit({path: faulty(value='"{a}"').replace(": 2", ': "b"'), "math/scale/op_host/blob.cpp": b"\0"})
+    log = repo.review(form="sarif").json()
+    (run,) = log["runs"]
+    (result,) = run["results"]
+    place = result["locations"][0]["physicalLocation"]
+    assert (log["version"], result["level"]) == ("2.1.0", "warning")
+    assert run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == result["ruleId"] == "dead-ternary"
+    assert place["artifactLocation"]["uri"] == "math/%E7%BC%A9%20%E6%94%BE/op_host/a.cpp"
+    assert place["region"] == {"startLine": 4, "endLine": 4}
+    assert "{{a}}" in result["message"]["text"]
+    assert result["relatedLocations"][0]["physicalLocation"]["region"]["startLine"] == 3
+    assert list(result["partialFingerprints"].values()) == [repo.review().json()["findings"][0]["fingerprint"]]
+    assert (
+        result["fixes"][0]["artifactChanges"][0]["replacements"][0]["insertedContent"]["text"].strip()
+        == 'return "{a}";'
+    )
+    assert len(run["invocations"][0]["toolExecutionNotifications"]) == 1
