@@ -38,12 +38,23 @@ def sweep(
     database: flags.DatabaseFlag = None,
     config: flags.ConfigFlag = None,
     dry_run: flags.DryRunFlag = False,
+    calls_per_minute: flags.CallsPerMinuteFlag = None,
+    github_app_id: flags.GithubAppIdFlag = "",
     now: Annotated[
         str | None, typer.Option(metavar="ISO_TIME", help="Judge the timers as of this time; UTC if it has no zone.")
     ] = None,
 ) -> None:
     """Remind, close and nudge what is due in one repository, and list what comes next."""
-    options = Options(forge, url, data, database, config, dry_run=dry_run)
+    options = Options(
+        forge,
+        url,
+        data,
+        database,
+        config,
+        dry_run=dry_run,
+        calls_per_minute=calls_per_minute,
+        github_app_id=github_app_id,
+    )
     if not options.serves(repo):
         raise OpbotError(f"'{repo}' is not a repository's ORG/NAME")
     moment = _time(now) if now else datetime.now(UTC)

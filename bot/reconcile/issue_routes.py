@@ -32,7 +32,7 @@ def find_routes(context: Context, issue: Issue, policy: RepoPolicy, tip: str | N
             layout = Layout(bundled_profile())
         tree = repository.tree(revision)
         operators = operators_by_name(path for path, is_operator in layout.divide(tree) if is_operator)
-        named = list(dict.fromkeys(named_in(f"{issue.title}\n{issue.body}", operators)))
+        named = named_in(f"{issue.title}\n{issue.body}", operators)
         functions = [name for name, folder in named if folder is None][:_MOST_FUNCTIONS]
         home = functools.partial(_home_of_function, repository, revision, layout)
         routes: dict[str, Route] = {}

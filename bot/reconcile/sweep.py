@@ -96,7 +96,7 @@ class _Sweep:
         seen = {row.subject for row in self.rows}
         waiting = [
             issue
-            for issue in found
+            for issue in sorted(found, key=lambda issue: issue.created_at, reverse=True)
             if issue.created_at <= born_by
             and issue.subject not in seen
             and may_wait_on_maintainers(issue, self._login, self._issues)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 
 from bot.domain.settings import IssueSettings
 from bot.policy.owners import Ownership
@@ -26,14 +26,21 @@ def operators_by_name(folders: Iterable[str]) -> dict[str, str]:
     return {name_key(folder.rpartition("/")[2]): folder for folder in deepest_first}
 
 
-def named_in(text: str, operators: Mapping[str, str]) -> Iterator[tuple[str, str | None]]:
+def named_in(text: str, operators: Mapping[str, str]) -> list[tuple[str, str | None]]:
     """In the order of the text: each operator with its folder, and each aclnn function with None."""
     text = _HIDDEN.sub(" ", text[:_LONGEST_TEXT])
+    named: list[tuple[str, str | None]] = []
+    quoted: list[tuple[str, str | None]] = []
     for word in _WORD.finditer(text):
         if function := _FUNCTION.fullmatch(word[0]):
-            yield function[1], None
-        elif (folder := operators.get(name_key(word[0]))) and _is_meant(text, word, folder):
-            yield folder.rpartition("/")[2], folder
+            named.append((function[1], None))
+        elif folder := operators.get(name_key(word[0])):
+            if _is_meant(text, word, folder):
+                named.append((folder.rpartition("/")[2], folder))
+            elif text[max(0, word.start() - 1) : word.end() + 1] == f"`{word[0]}`":
+                quoted.append((folder.rpartition("/")[2], folder))
+    # Beside a surer name, `shape` in backticks is more likely a parameter.
+    return list(dict.fromkeys(named or quoted))
 
 
 def label_owners(label: str, settings: IssueSettings, ownership: Ownership | None) -> tuple[str, ...]:
@@ -54,8 +61,6 @@ def _is_meant(text: str, word: re.Match[str], folder: str) -> bool:
     if re.search(r"_|\d|[a-z][A-Z]", word[0]) and re.search(r"_|\d", folder.rpartition("/")[2]):
         return True
     before, after = text[: word.start()], text[word.end() : word.end() + 12]
-    return (
-        (before.endswith("`") and after.startswith("`"))
-        or ("/" in folder and (before + word[0]).endswith(folder))
-        or (_CALLED_AN_OPERATOR.match(after) is not None and not re.search(r"(?i:\bto|\bplease)\s+$", before[-10:]))
+    return ("/" in folder and (before + word[0]).endswith(folder)) or (
+        _CALLED_AN_OPERATOR.match(after) is not None and not re.search(r"(?i:\bto|\bplease)\s+$", before[-10:])
     )
