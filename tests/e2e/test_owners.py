@@ -3,8 +3,8 @@
 import uuid
 
 from tests.support.community import FILES, SIG, SIG_PATH
-from tests.support.pulls import summary, wait_for_summary, wait_for_table
-from tests.support.site import next_second
+from tests.support.pulls import summary, table, wait_for_summary, wait_for_table
+from tests.support.site import next_second, wait_for
 
 
 def test_owners_edited_in_a_pull_request_grant_nothing(site, bot):
@@ -34,7 +34,14 @@ def test_a_communitys_files_name_the_owners_and_a_broken_one_is_explained(site, 
     assert "Module Approval Details" not in wait_for_summary(pull, "sig-info.yaml:20")
 
     community.push("main", {SIG_PATH: sig})
-    wait_for_table(pull, norm=("0/3", "0/1"))
+
+    def asked_again():
+        """Catch-up, which would wake it, is off here."""
+        pull.comment("lark", "/check-pr")
+        bot.wait_idle()
+        return table(pull) == {"norm": ("0/3", "0/1")}
+
+    wait_for(asked_again, "the repaired owners")
     next_second()
     pull.comment("cy-x", "/approve")
     wait_for_table(pull, norm=("1/3", "1/1"))
