@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from checks.findings import Severity
 
@@ -81,6 +81,8 @@ def _level(value: Any) -> Any:
 
 Many = Annotated[tuple[T, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
 AnyCase = Annotated[T, BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)]
+Days = Annotated[int, Field(ge=1, le=36500)]
+DaysOrNever = Annotated[int, Field(ge=0, le=36500)]
 Word = Annotated[str, AfterValidator(_word)]
 Login = Annotated[str, AfterValidator(clean_login)]
 RepoPath = Annotated[str, AfterValidator(clean_path)]

@@ -9,6 +9,8 @@ from pydantic import Field, NonNegativeInt, PositiveInt, field_validator, model_
 from bot.domain.forge_data import MergeMethod
 from bot.domain.setting_types import (
     AnyCase,
+    Days,
+    DaysOrNever,
     LabelFamily,
     Login,
     Many,
@@ -133,12 +135,12 @@ class IssueSettings(Section):
     components: Many[LabelFamily] = ("comp", "sig")  # the label families that say where an issue belongs
     label_owners: dict[str, Many[Login]] = Field(default_factory=dict)
     sweep: bool = False
-    remind_days: PositiveInt = 7
-    close_days: PositiveInt = 14
-    stale_days: PositiveInt = 7
-    stale_close_days: PositiveInt = 14
-    nudge_days: NonNegativeInt = 14  # 0: never
-    pull_nudge_days: NonNegativeInt = 7  # 0: never
+    remind_days: Days = 7
+    close_days: Days = 14
+    stale_days: Days = 7
+    stale_close_days: Days = 14
+    nudge_days: DaysOrNever = 14
+    pull_nudge_days: DaysOrNever = 7
     max_actions: PositiveInt = 300
     max_nudges: NonNegativeInt = 10
     exempt_labels: Many[Word] = ()

@@ -81,6 +81,18 @@ def test_the_life_of_the_timers(any_site, sweeper):
     assert "0 acted on" in sweep(400) and silent.state() == "open"
 
 
+def test_the_reviewers_of_a_pull_request_are_nudged_once(site, sweeper):
+    repo = site.create_repo({".opbot.yaml": CONFIG}, members=["owl", "wren"])
+    repo.push("change", {"norm/a.txt": "a\n"})
+    pull = repo.open_pull("finch", "change")
+    site.forge().request_reviewers(pull.subject, ["owl", "wren"])
+    sweep = sweeper(site, repo)
+    pull.review("wren", "commented")
+    assert ["1 acted on" in sweep(day) for day in (6, 8, 30)] == [False, True, False]
+    (nudge,) = said(site, pull)
+    assert "@owl" in nudge and "@wren" not in nudge
+
+
 def test_a_rate_limit_is_waited_for_and_a_failure_sets_the_exit_status(standin, sweeper):
     site = standin("github")
     repo = site.create_repo({".opbot.yaml": CONFIG}, members=["owl"])

@@ -96,6 +96,7 @@ def test_anchors_and_merge_keys_work():
         ("checks:\n  rules:\n    dead-ternary:", 3, "must be 'on', 'off'"),
         ("checks: {block-on: P5}", 1, "not 'P5'"),
         ("approvals:\n  lgtm: two", 2, "approvals.lgtm must be a whole number, not 'two'"),
+        ("issues:\n  close-days: 0", 2, "issues.close-days must be greater than or equal to 1"),
         ("maintainers: ada, bo", 1, "write several as a list"),
         ("maintainers: [@ada]", 1, "put quotes around"),
         ("checks:\n  exclude:\n  - */a", 3, "put quotes around"),
