@@ -176,7 +176,8 @@ class Interpreter(Executor):
         if self.idioms.checking_calls.search(expr.name) or expr.name == self.idioms.tiling_run:
             self.tests.doubt_all(arguments)
             takes_context = not arguments or any("context" in argument.name.lower() for argument in expr.args)
-            self.tests.blind |= self._definition is not None and takes_context
+            hides = takes_context if self._definition else expr.receiver is not None and expr.name.startswith("Check")
+            self.tests.blind |= hides
         self._forget_arguments(expr, frame)
         return None
 

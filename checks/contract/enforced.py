@@ -154,6 +154,7 @@ def _limits(outcomes: dict[str, list[Outcome]], defined: Definition | None) -> L
         for (name, output), by_product in defined.dtypes.items() if defined else ():
             if product in by_product:
                 stated[OUTPUT + name if output else name, "dtype"] = [by_product[product]]
+        registered = set(stated)
         for outcome in found:
             for variable, (values, tests) in outcome.passing.items():
                 if values and values != outcome.tests.universe(variable[1]):
@@ -165,7 +166,7 @@ def _limits(outcomes: dict[str, list[Outcome]], defined: Definition | None) -> L
         for variable, values in allowed.items():
             name, aspect = variable
             if values and (not name.startswith(OUTPUT) or (name[1:], aspect) not in allowed):
-                certain = _certain(variable, allowed, found)
+                certain = _certain(variable, allowed, found, variable in registered)
                 limit = Limit(values, certain, values, tuple(stated[variable]))
                 limits.setdefault((name.removeprefix(OUTPUT), aspect), {})[product] = limit
     return limits
@@ -187,8 +188,11 @@ def _statements(values: Values, tests: tuple[Test, ...]) -> list[Statement]:
     return statements
 
 
-def _certain(variable: Variable, allowed: dict[Variable, Values], outcomes: list[Outcome]) -> Values:
-    """The values that the code names as good, and that nothing else in it may turn away."""
+def _certain(variable: Variable, allowed: dict[Variable, Values], outcomes: list[Outcome], registered: bool) -> Values:
+    """The values that the code names as good, and that nothing else in it may turn away.
+
+    Dtypes `registered` in a definition have a kernel, so it takes a check on those very dtypes to cast doubt on them.
+    """
     values = allowed[variable]
     if variable[1] == "rank":
         # A bound alone speaks for its own value: "at most 8" does not set out to accept a scalar.
@@ -205,6 +209,7 @@ def _certain(variable: Variable, allowed: dict[Variable, Values], outcomes: list
     for other in linked:
         values &= allowed.get(other, values)
         for outcome in outcomes:
-            values -= outcome.tests.doubts.get(other, NOTHING)
-    listed = variable[1] == "dtype"
-    return NOTHING if not listed and any(outcome.tests.blind for outcome in outcomes) else values
+            doubted = outcome.tests.doubts.get(other, NOTHING)
+            if not (registered and doubted == outcome.tests.universe("dtype")):
+                values -= doubted
+    return NOTHING if not registered and any(outcome.tests.blind for outcome in outcomes) else values

@@ -13,6 +13,7 @@ from checks.contract.symbols import (
     ANY,
     FAILURE,
     Domain,
+    Dtype,
     Items,
     Site,
     Slot,
@@ -104,12 +105,10 @@ class Executor(Evaluator):
             return self._loop(statement, domain, frame)
         if isinstance(statement, Switch):
             return self._switch(statement, domain, frame)
-        if self._steps > MAX_STEPS or (statement.value and self.idioms.launch_scope in statement.value.key):
-            self.tests.blind |= self._steps > MAX_STEPS
-            self.tests.cut_short |= (
-                _LATER_CHECK.search(frame.file.source.code, statement.end, self._active[-1].end) is not None
-            )
-            frame.exits.append((None, domain, self.store))
+        asks = isinstance(statement, Declare) and statement.type == "bool"
+        launches = statement.value is not None and self.idioms.launch_scope in statement.value.key and not asks
+        if launches or self._steps > MAX_STEPS:
+            self._stop(statement.start, domain, frame)
             return None
         value = self.value(statement.value, frame) if statement.value else None
         if isinstance(statement, Declare):
@@ -121,6 +120,15 @@ class Executor(Evaluator):
                 waiting[statement.keyword].append(Path(domain, self.store))
             return None
         return domain
+
+    def _stop(self, offset: int, domain: Domain, frame: Frame) -> None:
+        """Leave the rest of a function unread."""
+        rest = frame.file.source.code[offset : self._active[-1].end]
+        self.tests.blind |= self._steps > MAX_STEPS
+        self.tests.cut_short |= _LATER_CHECK.search(rest) is not None
+        passed_on = (self.store.get(path) for name, path in frame.paths.items() if name.encode() in rest)
+        self.tests.lose([value for value in passed_on if isinstance(value, Dtype)])
+        frame.exits.append((None, domain, self.store))
 
     def _declare(self, statement: Declare, value: Symbol, frame: Frame) -> None:
         path = frame.paths[statement.name] = frame.prefix + statement.name

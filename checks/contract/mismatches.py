@@ -55,7 +55,9 @@ def _on_product(sides: Sides, product: str, code: Limit) -> Iterator[Mismatch]:
 def _hinted(value: Value, doc: Limit, code: Limit) -> bool:
     """Whether the doc's conditional remarks may add up to the code's limit, which leaves the value out."""
     hints = [hint.values for hint in doc.hints if value not in hint.values]
-    return bool(hints) and (not all(hints) or code.values - {0} <= NOTHING.union(*hints))
+    ranks = code.values - {0} or code.values
+    nearest = min(ranks, key=lambda rank: abs(int(rank) - int(value))) if hints else None
+    return any(nearest in hint or not hint for hint in hints)
 
 
 def _unscoped(sides: Sides, product: str, code: Limit) -> Mismatch | None:

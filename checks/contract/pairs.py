@@ -15,6 +15,7 @@ from checks.docs.documented import Document, document
 from checks.layout import Place
 
 CODE_LAYERS = ("api", "host", "graph")
+_API_ONLY = ("workspaceSize", "executor")
 
 
 class Sides(NamedTuple):
@@ -68,7 +69,14 @@ class Pair:
     def generated(self) -> bool:
         """An API with no source is generated from the operator and named after it; any other is someone else's."""
         defined = definition(self._context, self.operator) if self.function and not self.handwritten else None
-        return defined is not None and self.name.lower() == (self.vocabulary.api_prefix + defined.name).lower()
+        if defined is None or self.name.lower() != (self.vocabulary.api_prefix + defined.name).lower():
+            return False
+        builds = [
+            self._context.read(place.path) or b""
+            for place in self._context.files(self.operator)
+            if place.layer == "build"
+        ]
+        return not any(word in build for build in builds for word in self.vocabulary.not_generated)
 
     def sides(self, aspect: Aspect) -> Iterator[Sides]:
         """Each parameter for which both sides state something, on the products that the doc supports."""
@@ -79,16 +87,51 @@ class Pair:
         if not documented or self.enforced is None:
             return
         enforced = {fold(name): limits for (name, kind), limits in self.enforced.limits.items() if kind == aspect}
-        taken = {fold(row.name) for row in self.doc.rows.get(self.section, ())}
         for name, limits in documented.items():
-            bare = name
-            for suffix in self.vocabulary.name_suffixes:
-                if fold(bare) not in enforced and fold(bare.removesuffix(suffix)) not in taken:
-                    bare = bare.removesuffix(suffix)
-            if code := enforced.get(fold(bare)):
+            if code := enforced.get(self._names_in_code.get(name, "")):
                 yield Sides(
                     name, aspect, *({p: side[p] for p in self.products if p in side} for side in (limits, code))
                 )
+
+    @cached_property
+    def _names_in_code(self) -> dict[str, str]:
+        """Each documented parameter's folded name in the code: by name, or by position if all else lines up."""
+        rows = self.doc.rows[self.section]
+        function = api_function(self._context, self.operator, self.function) if self.handwritten else None
+        defined = None if function else definition(self._context, self.operator)
+        if function:
+            groups = [(rows, [one.name for one in function.parameters])]
+        elif defined:
+            tensors = [row for row in rows if not row.type or "Tensor" in row.type]
+            groups = [
+                ([row for row in tensors if row.direction == way and row.name not in _API_ONLY], list(names))
+                for way, names in (("in", defined.inputs), ("out", defined.outputs))
+            ]
+        else:
+            return {}
+        known = {fold(name) for _, names in groups for name in names}
+        taken = {fold(row.name) for row in rows}
+        matched = {}
+        for row in rows:
+            bare = row.name
+            for suffix in self.vocabulary.name_suffixes:
+                if fold(bare) not in known and fold(bare.removesuffix(suffix)) not in taken:
+                    bare = bare.removesuffix(suffix)
+            # An input in the doc may share its name with an output in the code, and the other way round.
+            crossed = any(row in listed and fold(bare) not in map(fold, names) for listed, names in groups)
+            if fold(bare) in known and not crossed:
+                matched[row.name] = fold(bare)
+        for listed, names in groups:
+            side_by_side = [(row.name, fold(name)) for row, name in zip(listed, names, strict=False)]
+            lined_up = all(
+                matched.get(row, name) == name and (row in matched or name not in matched.values())
+                for row, name in side_by_side
+            )
+            # Several strangers may be in another order, unless the API is generated from that very list.
+            strangers = sum(row not in matched for row, _ in side_by_side)
+            if len(listed) == len(names) and lined_up and (strangers <= 2 or self.function):
+                matched.update(side_by_side)
+        return matched
 
 
 def is_contract_doc(place: Place, prefix: str = "") -> bool:

@@ -51,6 +51,7 @@ class Vocabulary:
         self.api_prefix: str = api["prefix"]
         self.first_stage: str = api["first-stage"]
         self.name_suffixes: tuple[str, ...] = (api["optional-suffix"], api["output-suffix"], api["in-place-suffix"])
+        self.not_generated: list[bytes] = [word.encode() for word in api["not-generated"]]
         self.api_status: str = api["status"]
         self.api_word = re.compile(rf"\b(?!{self.api_status}\b){self.api_prefix}[A-Z]\w*", re.A)
         self.prototype = re.compile(rf"{self.api_status}\s+({self.api_prefix}\w+)\s*\(([^(){{}};]*)\)")

@@ -63,15 +63,22 @@ def document(data: bytes, path: str, profile: Profile) -> Document:
 class _Reader:
     def __init__(self, path: str, rows: list[Row], vocabulary: Vocabulary) -> None:
         self._path = path
-        self._rows = {row.name: row for row in rows}
-        self._repeated = {row.name for row in rows if self._rows[row.name] is not row}
+        self._rows: dict[str, Row] = {}
+        for row in rows:  # a parameter that is updated in place has a second row, as an output
+            self._rows.setdefault(row.name, row)
+        first = self._rows
+        self._repeated = {
+            row.name for row in rows if row != first[row.name] and row.direction == first[row.name].direction
+        }
         self._vocabulary = vocabulary
         self._prose = Prose(list(self._rows), vocabulary)
         self._claims: dict[tuple[str, Aspect], list[Claim]] = defaultdict(list)
         self._aliases: dict[tuple[str, Aspect], tuple[str, Place]] = {}
         self._unnamed: list[tuple[Said, Place]] = []
+        self._in_overview = False  # where the text explains what is computed, and sets no limit
 
     def read(self, section: Section) -> None:
+        self._in_overview = section.overview
         base = outer = Scope(conditional=section.overview)
         bullets: list[Text] = []  # the open list items
         for block in section.body:
@@ -79,7 +86,7 @@ class _Reader:
                 base = outer = self._prose.opens(block.text, Scope(conditional=section.overview))
                 bullets.clear()
             elif isinstance(block, Row):
-                if self._rows.get(block.name) is not None:
+                if self._rows.get(block.name) is block:
                     self._read_row(block)
             else:
                 while bullets and bullets[-1].indent >= block.indent and (isinstance(block, Text) or block.indent == 0):
@@ -164,7 +171,7 @@ class _Reader:
 
     def _read_text(self, text: str, line: int, scope: Scope) -> None:
         for said in self._prose.read(text, scope):
-            if not said.subjects:
+            if not said.subjects and not self._in_overview:
                 self._unnamed.append((said, self._place(line)))
             for name in said.subjects:
                 self._claims[name, said.aspect].append(Claim(said.phrase, self._place(line), said.products))

@@ -27,6 +27,7 @@ _BULLET_PARAMETER = re.compile(
     r"(\w+)\s*\(\s*((?:const )?[\w\s\\*]+?)\s*,\s*([^()]*(?:输[入出]|[入出]参|put)[^()]*)\)\s*:?(.*)", re.A
 )
 _NAME = re.compile(r"([A-Za-z_]\w*)[\s;]*(?:\((.*)\))?$", re.A)
+_OPTIONAL = re.compile(r"可选|optional|nullptr|空指针|预留|不使用", re.I)
 _YES = re.compile(r"[√✓✔✅]\ufe0f?|支持|是|yes|y|supported", re.I)
 _NO = re.compile(r"[×x✗✘✕❌]|暂?不支持|否|no|n|not supported|unsupported", re.I)
 
@@ -42,6 +43,10 @@ class Row(NamedTuple):
     rank: Cell | None
     notes: tuple[Cell, ...]
     marker: str
+
+    @property
+    def optional(self) -> bool:
+        return any(_OPTIONAL.search(text) for text in (self.name, *(cell.source for cell in self.notes)))
 
 
 @dataclass(slots=True)

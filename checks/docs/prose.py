@@ -32,7 +32,10 @@ _NOT_ONLY_NAMES = re.compile(r"[^\s§、,/和与及参数入出输的约束张�
 _REFERENCE = re.compile(r"[与和同跟]\s*(?:输[入出]|[入出]参|参数)?\s*$|公式|same as", re.I)
 _REFERENCE_TAIL = re.compile(r"[与和同跟][^与和同跟]*(?:一致|相同|一样|相等|满足).*")
 _SOFTER: dict[Kind, Kind] = {"only": "maybe", "also": "maybe", "not": "maybe-not"}
-_PRODUCT_TAIL = r"(?:PR|DT|[\s/&]|950|[训推][练理]|系列|产品|AI|处理器|Box|异构组件|series|products?|training|inference|processors?)*"
+_PRODUCT_TAIL = (
+    r"(?:PR|DT|[\s/&]|950|[训推][练理]|系列|产品|AI|处理器|Box|异构组件"
+    r"|series|products?|training|inference|processors?)*"
+)
 _AROUND_PRODUCTS = re.compile(
     rf"(?:对于|针对|在|\b(?:on|for)\s+(?:the\s+)?)?(?:(?:Atlas\s*)?¶{_PRODUCT_TAIL}"
     r"(?:[、,和与及或\s]|and\b)*)+(?:平台)?[上中下]?\s*[:,]?",

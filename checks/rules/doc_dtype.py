@@ -85,7 +85,7 @@ def _unenforced(context: Context, pair: Pair) -> Iterator[Hit]:
     function = api_function(context, pair.operator, pair.function) if pair.handwritten else None
     if function is None or pair.enforced is None or not pair.products:
         return
-    inputs = {row.name for row in pair.doc.rows[pair.section] if row.direction == "in"}
+    inputs = {row.name for row in pair.doc.rows[pair.section] if row.direction == "in" and not row.optional}
     for by_value in (True, False):
         found = {
             one.name: limit

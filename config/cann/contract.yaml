@@ -125,6 +125,7 @@ api:
   prefix: aclnn
   status: aclnnStatus             # what they return
   first-stage: GetWorkspaceSize   # the suffix of the call that takes and checks the arguments
+  not-generated: [aclnn_exclude, aclnn_inner]   # in an operator's build file: its API is written by hand
   optional-suffix: Optional       # a generated API adds these to the operator's parameter names
   output-suffix: Out
   in-place-suffix: Ref
