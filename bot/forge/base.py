@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import base64
 import logging
-from collections.abc import Callable, Iterable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, suppress
 from datetime import UTC, datetime
+from functools import cache
 from typing import Any, ClassVar, Literal, TypeVar
 from urllib.parse import quote
 
 from bot.domain.forge_data import Issue, Permission, PullRequest
 from bot.domain.subject import Subject
 from bot.forge.protocol import Capabilities, GitRemote, NotFound, Refused
-from bot.forge.shapes import Json, read_issue, read_pull
+from bot.forge.shapes import Json, labels_of, read_issue, read_pull
 from bot.forge.transport import Call, Query, Transport
 
 T = TypeVar("T")
@@ -74,7 +76,7 @@ def send_what_is_taken(items: Sequence[T], send: Callable[[list[T]], object]) ->
     return []
 
 
-class RestForge:
+class RestForge(ABC):
     capabilities: ClassVar[Capabilities]
     _page: ClassVar[tuple[str, int]] = ("per_page", 100)
     _pull_ref: ClassVar[str] = "refs/pull/{number}/head"
@@ -92,7 +94,7 @@ class RestForge:
         return self._login
 
     def default_branch(self, repo: str) -> str:
-        return str(self._api.get(repo_path(repo))["default_branch"])
+        return str(self._api.get(repo_path(repo)).get("default_branch") or "")
 
     def permission(self, repo: str, login: str) -> Permission:
         try:
@@ -136,6 +138,9 @@ class RestForge:
         with suppress(NotFound):
             self._api.write("DELETE", self._comment_path(subject, comment, inline))
 
+    @abstractmethod
+    def repo_labels(self, repo: str) -> list[str]: ...
+
     def set_state(self, subject: Subject, state: Literal["open", "closed"]) -> None:
         self._api.write("PATCH", own_path(subject), {"state": state})
 
@@ -149,10 +154,15 @@ class RestForge:
         query = {"labels": label} if label else {}
         if updated_since:
             query["since"] = self._timestamp(updated_since)
-        path = f"{repo_path(repo)}/issues"
-        items = [item for each in self._open_issue_filters for item in self._list(path, {**each, **query})]
-        # Gitea ignores a label that it does not know, and lists every issue.
-        return [issue for issue in _open_issues(repo, items) if not label or label in issue.labels]
+        items: list[Json] = []
+        exists = cache(lambda: label in self.repo_labels(repo))
+        for each in self._open_issue_filters:
+            for page, _ in self._pages(f"{repo_path(repo)}/issues", {**each, **query}):
+                fitting = [item for item in page if not label or label in labels_of(item)]
+                if len(fitting) < len(page) and not exists():  # Gitea ignores such a label, and lists every issue
+                    return []
+                items += fitting
+        return _open_issues(repo, items)
 
     def open_issues_page(self, repo: str, page: int) -> list[Issue]:
         name, size = self._page
@@ -164,8 +174,7 @@ class RestForge:
         return self._read_pull(subject.repo, reply.data, reply.date)
 
     def open_pulls(self, repo: str) -> list[PullRequest]:
-        name, size = self._page
-        pages = self._api.dated_pages(f"{repo_path(repo)}/pulls", {"state": "open", name: size}, size)
+        pages = self._pages(f"{repo_path(repo)}/pulls", {"state": "open"})
         pulls = {item["number"]: self._read_pull(repo, item, date) for page, date in pages for item in page}
         return [pulls[number] for number in sorted(pulls)]
 
@@ -195,10 +204,12 @@ class RestForge:
     def _read_pull(self, repo: str, item: Json, read_at: datetime) -> PullRequest:
         return read_pull(repo, item, read_at)
 
-    def _list(self, path: str, query: Query | None = None, *, key: str | None = None) -> list[Any]:
+    def _pages(self, path: str, query: Query, key: str | None = None) -> Iterator[tuple[list[Any], datetime]]:
         name, size = self._page
-        pages = self._api.dated_pages(path, {**(query or {}), name: size}, size, key=key)
-        return [item for page, _ in pages for item in page]
+        return self._api.dated_pages(path, {**query, name: size}, size, key=key)
+
+    def _list(self, path: str, query: Query | None = None, *, key: str | None = None) -> list[Any]:
+        return [item for page, _ in self._pages(path, query or {}, key) for item in page]
 
     def _timestamp(self, moment: datetime) -> str:
         return f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"

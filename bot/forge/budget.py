@@ -16,7 +16,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Protocol
 
-from bot.forge.protocol import Unavailable
+from bot.forge.protocol import RateLimited
 
 _SLOTS = 60  # calls are counted in this many slots a window, which keeps the stored text small
 _BACKGROUND_SHARE = 0.3
@@ -124,7 +124,7 @@ _urgency: ContextVar[tuple[Priority, float]] = ContextVar("urgency", default=(Pr
 
 @contextmanager
 def priority(level: Priority, patience: float = _PATIENCE) -> Iterator[None]:
-    """Calls inside have this priority. One that would wait over `patience` seconds raises `Unavailable`."""
+    """Calls inside have this priority. One that would wait over `patience` seconds raises `RateLimited`."""
     token = _urgency.set((level, patience))
     try:
         yield
@@ -172,7 +172,7 @@ class Budget:
         deadline = self.clock.now() + patience
         while (wait := self._try(calls, level, write)) > 0:
             if self.clock.now() + wait > deadline:
-                raise Unavailable(f"the forge's rate limit leaves no room for {math.ceil(wait)} s", retry_after=wait)
+                raise RateLimited(f"the forge's rate limit leaves no room for {math.ceil(wait)} s", retry_after=wait)
             self.clock.sleep(wait)
 
     def _try(self, calls: int, level: Priority, write: bool) -> float:

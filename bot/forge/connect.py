@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from urllib.parse import urlsplit
 
 from bot.domain.errors import OpbotError
@@ -82,4 +83,6 @@ def _web_root(url: str) -> str:
         valid = False
     if not valid or parts.username or parts.password or parts.query or parts.fragment:
         raise OpbotError("the forge's address must be its web root, such as https://gitcode.com, with no credential")
+    if parts.hostname in ("api.github.com", "api.gitcode.com") or re.search(r"/api/v\d/*$", parts.path):
+        raise OpbotError("the forge's address must be its web root, such as https://gitcode.com, not its API")
     return url.rstrip("/")

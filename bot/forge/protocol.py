@@ -37,6 +37,10 @@ class Unavailable(ForgeError):
         self.retry_after = retry_after
 
 
+class RateLimited(Unavailable):
+    """Nothing is wrong, and the call did not run: its turn comes after `retry_after`."""
+
+
 class Refused(ForgeError):
     """The forge understood and said no."""
 
@@ -69,6 +73,7 @@ class Capabilities:
     suggestions: bool  # ```suggestion blocks
     workflows: bool
     comment_limit: int  # characters
+    longest_label: int = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,7 +125,9 @@ class Forge(Protocol):
     def edit_comment(self, subject: Subject, comment: str, body: str, *, inline: bool = False) -> None: ...
     def delete_comment(self, subject: Subject, comment: str, *, inline: bool = False) -> None: ...
     def history(self, subject: Subject) -> list[HistoryEntry]: ...
-    def repo_labels(self, repo: str) -> list[str]: ...
+    def repo_labels(self, repo: str) -> list[str]:
+        """All that can be added there, its organisation's included."""
+
     def add_labels(self, subject: Subject, labels: Sequence[str]) -> None:
         """Creates those that the repository lacks."""
 

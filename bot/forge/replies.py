@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Any
 
-from bot.forge.protocol import ForgeError, NotFound, Refused, Unavailable
+from bot.forge.protocol import ForgeError, NotFound, RateLimited, Refused, Unavailable
 
 _DEFAULT_PAUSE = 60.0
 _LONGEST_PAUSE = 3600.0
@@ -62,8 +62,10 @@ class Reply:
         if 200 <= self.status < 300:
             return None
         message = f"{call}: {self.status} {self.words}".rstrip()
-        if self.pause is not None or self.status >= 500 or self.status == 408:
-            return Unavailable(message, self.pause or self._retry_after())
+        if self.pause is not None:
+            return RateLimited(message, self.pause)
+        if self.status >= 500 or self.status == 408:
+            return Unavailable(message, self._retry_after())
         if self.status == 401:  # a token that is being replaced must not lose any work
             return Unavailable(f"{message} (the forge does not accept the token)")
         return (NotFound if self.status in (404, 410) else Refused)(message, self.status)

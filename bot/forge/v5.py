@@ -28,7 +28,13 @@ def owner_issue_path(subject: Subject) -> tuple[str, str]:
 
 class V5Forge(NamedLabelForge):
     capabilities = Capabilities(
-        merge_guard=False, statuses=False, reviews=False, suggestions=False, workflows=False, comment_limit=60_000
+        merge_guard=False,
+        statuses=False,
+        reviews=False,
+        suggestions=False,
+        workflows=False,
+        comment_limit=60_000,
+        longest_label=20,
     )
 
     def repositories(self) -> list[str]:

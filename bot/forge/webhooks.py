@@ -48,9 +48,13 @@ def read_event(body: bytes, read: Callable[[dict[str, Any]], Event]) -> Event:
             raise MalformedEvent("the pull request's or issue's number is not valid")
         if event.head is not None and not _COMMIT.fullmatch(event.head):
             raise MalformedEvent("the commit id is not valid")
+        comment = (event.comment.author, event.comment.id) if event.comment else ()
+        for name in (event.actor, event.branch or "", event.status_name or "", *comment, *(event.labels or ())):
+            if b"\0" in name.encode():  # what is not text raises here too
+                raise MalformedEvent("a name holds a NUL character")
     except KeyError as error:
         raise MalformedEvent(f"the payload lacks {error}") from None
-    except (ValueError, TypeError, AttributeError, RecursionError):
+    except (ValueError, TypeError, AttributeError, OverflowError, RecursionError):
         raise MalformedEvent("the body is not the JSON that this event should have") from None
     return event
 

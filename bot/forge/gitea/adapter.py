@@ -221,7 +221,10 @@ class Gitea(RestForge):
         return replace(super()._read_pull(repo, item, read_at), target_tip=item["base"]["sha"] or None)
 
     def _read_labels(self, repo: str) -> dict[str, int]:
-        listed = sorted(self._list(f"{repo_path(repo)}/labels"), key=lambda item: item["id"], reverse=True)
+        listed = self._list(f"{repo_path(repo)}/labels")
+        with suppress(Refused):  # the owner is a person, or the token may not read organisations
+            listed += self._list(f"/orgs/{segment(repo.partition('/')[0])}/labels")
+        listed.sort(key=lambda item: item["id"], reverse=True)
         self._label_ids[repo] = known = {item["name"]: item["id"] for item in listed}  # of namesakes, the oldest
         return known
 

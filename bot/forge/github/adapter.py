@@ -53,6 +53,7 @@ _CONCLUSIONS: dict[str, JobState] = {
     "stale": "aborted",
     "action_required": "waiting",
 }
+_REVIEW_BODY = "<!-- opbot:findings -->"  # a review must have one
 _HISTORY_BREAKS = ("base_ref_changed", "automatic_base_change_succeeded", "reopened")
 
 
@@ -147,7 +148,7 @@ class GitHub(NamedLabelForge):
 
     def post_inline(self, subject: Subject, head: str, comments: Sequence[NewInlineComment]) -> None:
         def post(some: list[NewInlineComment]) -> None:
-            review = {"commit_id": head, "event": "COMMENT", "body": "", "comments": list(map(_placed, some))}
+            review = {"commit_id": head, "event": "COMMENT", "body": _REVIEW_BODY, "comments": list(map(_placed, some))}
             self._api.write("POST", f"{own_path(subject)}/reviews", review)
 
         send_what_is_taken(comments, post)

@@ -12,12 +12,13 @@ import jwt
 from github import Auth, Github
 
 from bot.domain.errors import OpbotError
+from bot.forge import transport
 from bot.forge.base import repo_path
 from bot.forge.budget import Budget
 from bot.forge.protocol import Refused
 from bot.forge.replies import Reply
 from bot.forge.shapes import when
-from bot.forge.transport import TIMEOUT, Call, Observer, Transport
+from bot.forge.transport import Call, Observer, Transport
 
 _REPO_IN_PATH = re.compile(r"/repos/([^/]+/[^/]+)")
 _RENEW_BEFORE = 600  # seconds; a token handed to git must outlast a slow clone
@@ -34,7 +35,7 @@ class PyGithubSender:
             # Its own retry would send a write twice, and its pauses would come on top of the budget's.
             self._thread.requester = Github(
                 base_url=self._root,
-                timeout=TIMEOUT,
+                timeout=transport.TIMEOUT,
                 user_agent="opbot",
                 retry=None,
                 seconds_between_requests=None,

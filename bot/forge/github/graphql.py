@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from bot.domain.subject import Subject
-from bot.forge.protocol import Refused, Unavailable
+from bot.forge.protocol import RateLimited, Refused, Unavailable
 from bot.forge.shapes import Json
 from bot.forge.transport import Call, Transport
 
@@ -42,8 +42,10 @@ def _nodes(api: Transport, pull: Subject, connection: str, fields: str) -> Itera
         if page is None:  # errors come with status 200
             errors = answer.get("errors") or []
             message = f"GraphQL {connection}: " + "; ".join(error.get("message", "") for error in errors)
-            final = any(error.get("type") in ("NOT_FOUND", "FORBIDDEN", "INSUFFICIENT_SCOPES") for error in errors)
-            raise Refused(message) if final else Unavailable(message, retry_after=60)
+            kinds = {error.get("type") for error in errors}
+            if kinds & {"RATE_LIMITED", "RATE_LIMIT"}:
+                raise RateLimited(message, retry_after=60)
+            raise (Refused if kinds & {"NOT_FOUND", "FORBIDDEN", "INSUFFICIENT_SCOPES"} else Unavailable)(message)
         yield from filter(None, page["nodes"])  # null stands for what the token may not see
         if not page["pageInfo"]["hasNextPage"]:
             return

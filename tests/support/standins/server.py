@@ -177,8 +177,8 @@ class Standin:
     def serve_git(
         self, method: str, target: str, headers: dict[str, str], body: bytes
     ) -> tuple[int, dict[str, str], bytes]:
-        given = base64.b64decode(headers.get("authorization", "").removeprefix("Basic ")).decode()
-        user, _, token = given.partition(":")
+        given = headers.get("authorization", "").partition("Basic ")[2]
+        user, _, token = base64.b64decode(given).decode().partition(":")
         if token not in self.tokens or user != self.git_user(self.tokens[token]):
             return 401, {"WWW-Authenticate": 'Basic realm="git"'}, b""
         path, _, query = target.partition("?")

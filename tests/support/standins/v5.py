@@ -41,7 +41,6 @@ class V5Standin(Standin):
             "head": {"ref": pull.source, "sha": pull.head},
             "base": {"ref": pull.target, "sha": pull.base},
             "assignees": [self.user(login) for login in pull.reviewers],
-            "draft": False,
         }
 
     def note_json(self, note):

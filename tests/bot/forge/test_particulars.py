@@ -1,0 +1,188 @@
+"""What one forge does in a way of its own."""
+
+import pytest
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric import rsa
+
+from bot.domain.errors import OpbotError
+from bot.domain.forge_data import NewInlineComment
+from bot.forge.connect import connect
+from bot.forge.gitee.positions import diff_positions
+from bot.forge.protocol import Refused, Unavailable
+from tests.support.standins.github import APP_LOGIN
+from tests.support.standins.model import Status
+from tests.support.standins.server import Answer
+
+
+def open_pull(site):
+    repo = site.create_repo({"op.cpp": "a\nb\nc\nd\n"}, members=["ann", "bob"])
+    head = repo.push("topic", {"op.cpp": "a\nB\nc\nd\n"})
+    return repo, repo.open_pull("bob", "topic"), head
+
+
+@pytest.mark.parametrize("name", ["github", "gitcode"])
+def test_a_discussion_is_resolved_with_its_replies(standin, name):
+    _, pull, _ = open_pull(standin(name))
+    pull.comment_inline("ann", "op.cpp", 2, "Why?")
+    pull.comment_inline("ann", "op.cpp", 3, "And this?")
+    first = pull.inline_comments()[0].id
+    pull.reply("bob", first, "Because.")
+    pull.resolve("ann", first)
+    read = [
+        (each.body, each.thread == first, each.resolved) for each in standin(name).forge().inline_comments(pull.subject)
+    ]
+    assert read == [("Why?", True, True), ("And this?", False, False), ("Because.", True, True)]
+
+
+@pytest.mark.parametrize("name", ["github", "gitcode", "gitee"])
+def test_a_linked_issue_keeps_its_own_repository(standin, name):
+    site = standin(name)
+    repo, pull, _ = open_pull(site)
+    issues = [repo.open_issue("ann"), site.create_repo({"a": "a"}).open_issue("ann")]
+    for issue in issues:
+        pull.link_issue(issue)
+    assert site.forge().linked_issues(pull.subject) == [issue.subject for issue in issues]
+
+
+@pytest.mark.parametrize("name", ["github", "gitcode", "gitee"])
+def test_a_conflict_is_refused_in_the_forge_s_words(standin, name):
+    repo, pull, head = open_pull(standin(name))
+    repo.push("main", {"op.cpp": "a\nX\nc\nd\n"})
+    with pytest.raises(Refused, match=r"conflicts|not mergeable"):
+        standin(name).forge().merge(pull.subject, head, "squash", "Title", "")
+
+
+def test_gitcode_s_replies_are_part_of_the_conversation(standin):
+    _, pull, _ = open_pull(standin("gitcode"))
+    pull.reply("ann", pull.comment("bob", "Ready."), "/lgtm")
+    assert [comment.body for comment in standin("gitcode").forge().comments(pull.subject)] == ["Ready.", "/lgtm"]
+
+
+def test_gitcode_s_success_without_a_merge_is_a_refusal(standin):
+    site = standin("gitcode")
+    _, pull, head = open_pull(site)
+    site.server.intercept("PUT", "/merge", lambda: Answer(200, {"merged": False, "message": "Approvals are missing"}))
+    with pytest.raises(Refused, match="Approvals are missing"):
+        site.forge().merge(pull.subject, head, "squash", "Title", "")
+
+
+def test_gitee_counts_every_row_of_a_patch():
+    patch = "@@ -1,2 +1,2 @@\n a\n-b\n+B\n@@ -20 +20,2 @@ void Run()\n-t\n\\ No newline at end of file\n+t\n+u\n"
+    assert diff_positions(patch) == {1: 1, 2: 3, 20: 7, 21: 8}
+    assert diff_positions("@@ -1,90 +1,90 @@\n a\n") == diff_positions("") == {}
+
+
+@pytest.mark.parametrize("lines", [(2, 4), (4, 2), (1, 3)])
+def test_gitee_comments_are_moved_if_it_counts_from_the_header(standin, monkeypatch, lines):
+    site = standin("gitee")
+    monkeypatch.setattr(site.server, "header_position", 1)
+    _, pull, head = open_pull(site)
+    site.forge().post_inline(pull.subject, head, [NewInlineComment("op.cpp", line, line, "Here") for line in lines])
+    assert tuple(comment.line for comment in pull.inline_comments()) == lines
+
+
+def test_gitee_s_issues_in_progress_are_open(standin):
+    site = standin("gitee")
+    repo = site.create_repo({"a": "a"})
+    issue = repo.open_issue("ann")
+    issue.model.state = "progressing"
+    assert [(each.subject.number, each.state) for each in site.forge().open_issues(repo.full_name)] == [
+        ("I4CF01", "open")
+    ]
+
+
+def test_gitee_s_log_tells_a_label_from_a_longer_one(standin):
+    site = standin("gitee")
+    repo = site.create_repo({"a": "a"})
+    issue = repo.open_issue("ann")
+    for label in ("approved", "span", "passed"):
+        repo.create_label(label)
+    for label in ("keeper_approved", "ci-pipeline-passed"):
+        issue.add_label("ann", label)
+    assert [entry.label for entry in site.forge().history(issue.subject)] == ["keeper_approved", "ci-pipeline-passed"]
+
+
+def test_github_s_check_runs_and_workflows(standin):
+    site = standin("github")
+    repo, _, head = open_pull(site)
+    for name, state in [("build", "failure"), ("build", "success"), ("lint", "timed_out"), ("docs", "pending")]:
+        repo.model.check_runs.append(Status("ci", head, name, state))
+    jobs = {job.name: job.state for job in site.forge().jobs(repo.full_name, head)}
+    assert jobs == {"build": "success", "lint": "failed", "docs": "running"}
+    site.forge().dispatch_workflow(repo.full_name, "ci.yml", "main", {"head": head})
+    assert repo.model.dispatches == [("ci.yml", {"ref": "main", "inputs": {"head": head}})]
+
+
+def test_github_s_graphql_errors_are_never_an_empty_list(standin):
+    site = standin("github")
+    _, pull, _ = open_pull(site)
+    site.server.intercept(
+        "POST", "/graphql", lambda: Answer(200, {"errors": [{"type": "RATE_LIMITED", "message": "x"}]})
+    )
+    with pytest.raises(Unavailable):
+        site.forge().linked_issues(pull.subject)
+
+
+def test_a_github_app_renews_its_installation_token(standin, sleepless):
+    site, key = standin("github"), rsa.generate_private_key(65537, 2048)
+    pem = serialization.Encoding.PEM
+    site.server.app_public_key = key.public_key().public_bytes(pem, serialization.PublicFormat.SubjectPublicKeyInfo)
+    private = key.private_bytes(pem, serialization.PrivateFormat.TraditionalOpenSSL, serialization.NoEncryption())
+    repo, pull, _ = open_pull(site)
+    repo.model.rights[APP_LOGIN] = "write"
+    forge = connect("github", site.url, private.decode(), app_id="12", clock=sleepless.clock)
+
+    def issued():
+        return [token for token, login in site.server.tokens.items() if login == APP_LOGIN]
+
+    forge.post_comment(pull.subject, "Hello")
+    assert pull.comments()[0].author == forge.login() == APP_LOGIN
+    assert forge.repositories() == [repo.full_name]
+    assert forge.permission(repo.full_name, APP_LOGIN) == "write"
+    assert "push" in forge.webhooks(repo.full_name)[0].missing
+    assert forge.linked_issues(pull.subject) == []
+    (first,) = issued()
+
+    del site.server.tokens[first]  # revoked
+    assert forge.pull(pull.subject).state == "open"
+    remote = forge.remote(repo.full_name)
+    sleepless.slept.append(55 * 60)
+    assert forge.remote(repo.full_name).env != remote.env
+    assert len(issued()) == 2
+
+    with pytest.raises(OpbotError, match="private key"):
+        connect("github", site.url, "a-plain-token", app_id="12")
+
+
+def test_gitea_s_namesake_and_deleted_labels(site):
+    repo = site.create_repo({"a": "a"}, members=["ann"])
+    forge, issue = site.forge(), repo.open_issue("ann")
+    forge.add_labels(issue.subject, ["lgtm"])
+    repo.api("DELETE", f"/labels/{repo.label_id('lgtm')}")
+    forge.add_labels(issue.subject, ["lgtm"])  # the id in its cache is gone
+    assert issue.labels() == {"lgtm"}
+    namesake = repo.api("POST", "/labels", {"name": "lgtm", "color": "#000000"})
+    repo.api("POST", f"/issues/{issue.subject.number}/labels", {"labels": [namesake["id"]]})
+    forge.remove_label(issue.subject, "lgtm")
+    assert issue.labels() == set()
+
+    forge.add_labels(issue.subject, [f"area/{number}" for number in range(50)])
+    assert len(forge.repo_labels(repo.full_name)) == 51
+    assert len(forge.history(issue.subject)) > 50
+
+    writer = connect("gitea", site.url, site.create_token("ann"))  # who may not ask for others' rights
+    assert [writer.permission(repo.full_name, login) for login in ("opbot", "nobody")] == ["write", "read"]
+
+
+def test_gitea_s_organisation_labels_are_used_and_an_unknown_one_ends_the_listing(site):
+    repo = site.create_repo({"a": "a"}, org="labelled")
+    site.api("POST", "/orgs/labelled/labels", {"name": "kind/bug", "color": "#000000"})
+    calls = []
+    forge = site.forge(observe=lambda *call: calls.append(call))
+    oldest, *_ = [repo.open_issue("ann") for _ in range(51)]
+    forge.add_labels(oldest.subject, ["kind/bug"])
+    assert (forge.repo_labels(repo.full_name), repo.api("GET", "/labels")) == (["kind/bug"], [])
+    assert [issue.subject for issue in forge.open_issues(repo.full_name, "kind/bug")] == [oldest.subject]
+    calls.clear()
+    assert forge.open_issues(repo.full_name, "stale") == []
+    assert len(calls) == 3  # one page, and the two lists of labels
