@@ -20,13 +20,12 @@ Fault = Literal[
     "500",
     "500-after",
     "429",
-    "403-wait",  # a secondary rate limit
     "delay",
     "repeat",  # pass it on twice
     "late",  # answer 504 now, and pass it on later
 ]
 _OWN_HEADERS = ("connection", "transfer-encoding", "content-length")
-_REFUSALS = {"500": 500, "429": 429, "403-wait": 403}
+_REFUSALS = {"500": 500, "429": 429}
 
 
 @dataclass(frozen=True, slots=True)

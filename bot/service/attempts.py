@@ -13,7 +13,7 @@ import sqlalchemy as sa
 
 from bot.domain.errors import OpbotError
 from bot.forge.budget import Priority, priority
-from bot.forge.protocol import Unavailable
+from bot.forge.protocol import RateLimited, Unavailable
 from bot.service.logs import log_fields, redact
 from bot.service.metrics import JOB_SECONDS
 from bot.service.tasks import Kind, Lane, Queue, Task
@@ -23,6 +23,7 @@ from checks.source.git import SourceError
 log = logging.getLogger(__name__)
 
 _LONGEST_DELAY = 120.0
+_LONGEST_DELAY_IF_TOLD = 15.0  # the forge is up, and said when to come back: Gitea does for a merge after each push
 _ATTEMPTS = 5
 _OUTAGE = timedelta(minutes=30)  # how long an error that time may cure is retried
 _SET_ASIDE_FOR = timedelta(minutes=30)
@@ -71,10 +72,10 @@ class Attempts:
                 self._queue.add_once(replace(task, lane="background") if task.kind == "reconcile" else task)
 
     def _fail(self, task: Task, error: Exception) -> str:
-        if isinstance(error, Unavailable) and error.retry_after:
+        if isinstance(error, RateLimited):
             # Its turn under the rate limit has not come, which is no fault of the job.
-            self._queue.add_later(task, error.retry_after + random.uniform(0, 1))
-            log.info("put off for %.0f s: %s", error.retry_after, error)
+            self._queue.add_later(task, (error.retry_after or _LONGEST_DELAY) + random.uniform(0, 1))
+            log.info("put off: %s", error)
             return "put-off"
         expected = isinstance(error, OpbotError | SourceError)
         failure = self._next_failure(task, str(error) if expected else f"{type(error).__name__}: {error}")
@@ -84,6 +85,8 @@ class Attempts:
             log.error("set aside after %d attempts: %s", failure.attempts, failure.error, exc_info=not expected)
             return "set-aside"
         delay = min(_LONGEST_DELAY, 0.5 * 2.0 ** min(failure.attempts - 1, 16)) * random.uniform(0.75, 1.25)
+        if isinstance(error, Unavailable) and error.retry_after:
+            delay = max(error.retry_after, min(delay, _LONGEST_DELAY_IF_TOLD))
         # A job holds no thread while it backs off, so any number can.
         self._queue.add_later(task, delay)
         self._failures.save(failure)

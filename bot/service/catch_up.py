@@ -15,7 +15,7 @@ from bot.domain.errors import OpbotError
 from bot.domain.forge_data import PullRequest
 from bot.domain.records import PullState
 from bot.domain.subject import Subject
-from bot.forge.protocol import ForgeError, NotFound, Unavailable
+from bot.forge.protocol import ForgeError, NotFound, RateLimited
 from bot.reconcile.context import Context
 from bot.service.repos import ServedRepos
 from bot.service.tasks import Queue, reconcile_task
@@ -93,7 +93,7 @@ class CatchUp:
                     self._compare_issues(repo, before["issues_at"])
                     after["issues_at"] = now
             except ForgeError as error:
-                if isinstance(error, Unavailable) and error.retry_after:
+                if isinstance(error, RateLimited):
                     return  # the budget is spent; the next round goes on from here
                 log.warning("could not list %s: %s", repo, error)
                 after["count"] = before["count"]

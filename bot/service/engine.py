@@ -63,6 +63,7 @@ class Engine:
         self.worker = uuid.uuid4().hex
         self._database = database
         self._threads = {lane: count for lane, count in threads.items() if count > 0}
+        self._turn = database.write_turns()
         self._running: set[threading.Thread] = set()
 
     def start(self, handle: Callable[[Task], None], schedules: Sequence[tuple[str, Task]]) -> None:
@@ -187,7 +188,8 @@ class Engine:
             options |= {"deduplication_id": _digest(task.name), "duplication_policy": "return-existing"}
         if delay:
             options["delay_seconds"] = delay
-        DBOS.enqueue_workflow_with_options(options, asdict(task))
+        with self._turn:
+            DBOS.enqueue_workflow_with_options(options, asdict(task))
         self._poll_now(task.lane)
 
     def _poll_now(self, lane: Lane) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import resource
 import signal
 import subprocess
@@ -15,10 +16,12 @@ from bot.domain.reviewing import review_change
 from bot.domain.settings import Settings
 from checks.serial import dump_result
 from checks.source.git import SourceError
+from checks.source.repository import Repository
 
 _EXIT_SOURCE = 10
 _EXIT_MEMORY = 11
 _EXIT_REFUSED = 12
+_OUT_OF_MEMORY = re.compile("failed to allocate|out of memory", re.IGNORECASE)  # from the parser, from git
 _KEPT_VARIABLES = ("PATH", "HOME", "TMPDIR", "PYTHONPATH", "LD_LIBRARY_PATH")
 
 
@@ -30,10 +33,13 @@ class ReviewFailed(Exception):
 class Limits:
     seconds: int
     megabytes: int
+    files: int = 5000
 
 
 def review_in_subprocess(settings: Settings, git_dir: str, base: str, head: str, limits: Limits) -> str:
     """The result, serialised. Raises `SourceError` where another try may do better."""
+    if (files := _changed_files(git_dir, base, head)) > limits.files:
+        raise ReviewFailed(f"it changes {files:,} files, and the limit is {limits.files:,}")
     request = [settings.model_dump_json(), git_dir, base, head, limits.seconds, limits.megabytes]
     done = subprocess.run(
         [sys.executable, "-P", "-m", __name__],
@@ -47,13 +53,20 @@ def review_in_subprocess(settings: Settings, git_dir: str, base: str, head: str,
         return done.stdout.decode()
     if done.returncode == -signal.SIGALRM:
         raise ReviewFailed(f"it took more than {limits.seconds} seconds")
-    if done.returncode == _EXIT_MEMORY or "failed to allocate" in complaint:
+    if done.returncode == _EXIT_MEMORY or _OUT_OF_MEMORY.search(complaint):
         raise ReviewFailed(f"it needed more than {limits.megabytes} MB of memory")
     if done.returncode == _EXIT_REFUSED:
         raise ReviewFailed(complaint)
     if done.returncode in (_EXIT_SOURCE, -signal.SIGTERM):
         raise SourceError(complaint or "the review was stopped")
     raise ReviewFailed(f"it crashed with status {done.returncode}") from RuntimeError(complaint)
+
+
+def _changed_files(git_dir: str, base: str, head: str) -> int:
+    """A file that moved and is otherwise the same counts once."""
+    with Repository(git_dir) as repository:
+        start, end = repository.merge_base(base, head).tree, repository.resolve(head).tree
+        return repository.git.run("diff-tree", "-r", "--name-only", "-z", "-M100%", start, end).count(b"\0")
 
 
 def _main() -> int:
@@ -66,7 +79,7 @@ def _main() -> int:
         result = dump_result(review_change(Settings.model_validate_json(settings), git_dir, base, head))
     except (SourceError, OpbotError) as error:
         print(error, file=sys.stderr)
-        return _EXIT_REFUSED if isinstance(error, OpbotError) or "no merge base" in str(error) else _EXIT_SOURCE
+        return _EXIT_REFUSED if isinstance(error, OpbotError) else _EXIT_SOURCE
     except MemoryError:
         return _EXIT_MEMORY
     sys.stdout.buffer.write(result.encode())

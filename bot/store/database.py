@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +33,7 @@ class Database:
     def __init__(self, engine: sa.Engine, locks: Locks) -> None:
         self.engine = engine
         self.locks = locks
+        self._turn = self.write_turns()
 
     @classmethod
     def open(cls, url: str) -> Database:
@@ -48,6 +51,10 @@ class Database:
     def is_sqlite(self) -> bool:
         return self.engine.dialect.name == "sqlite"
 
+    def write_turns(self) -> AbstractContextManager[object]:
+        """A new lock for the writers of one file. Left to SQLite, they poll, and an unlucky one waits for seconds."""
+        return threading.Lock() if self.is_sqlite else nullcontext()
+
     def close(self) -> None:
         self.engine.dispose()
 
@@ -62,7 +69,7 @@ class Database:
 
     def write(self, *statements: sa.Executable) -> int:
         """Run the statements as one transaction, and count the rows that they changed."""
-        with self.engine.begin() as connection:
+        with self._turn, self.engine.begin() as connection:
             counted = connection.execution_options(preserve_rowcount=True)
             return sum(counted.execute(statement).rowcount for statement in statements)
 

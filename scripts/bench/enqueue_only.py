@@ -1,4 +1,4 @@
-"""The peer for the webhook row: the same server and queue, with a route that only enqueues. Takes a folder and a port."""
+"""The peer for the webhook row: the same server and queue, with a route that only enqueues."""
 
 from __future__ import annotations
 

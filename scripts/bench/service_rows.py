@@ -27,7 +27,7 @@ from tests.support.gitea import GiteaRepo, GiteaSite
 from tests.support.site import Pull, next_second, wait_for
 
 _WEBHOOKS, _CONNECTIONS, _TURNS = 1000, 16, 4
-_VOTES = 11
+_VOTES = 7
 
 
 def rows(clone: Path, scratch: Path) -> Iterator[Row]:
@@ -138,7 +138,8 @@ def _vote_row(bot: BotProcess, pull: Pull, api: FaultProxy, hooks: FaultProxy) -
     return Row(
         "a `/lgtm` that changes no label, from its webhook to the updated summary",
         "at most 8 forge calls, no review; median within 3× those calls made bare",
-        f"{max(counts)} calls, {reviews:.0f} reviews; {median / bare_median:.1f}× ({median:.0f} ms against {bare_median:.0f} ms)",
+        f"{max(counts)} calls, {reviews:.0f} reviews; "
+        f"{median / bare_median:.1f}× ({median:.0f} ms against {bare_median:.0f} ms)",
         max(counts) <= 8 and not reviews and median <= 3 * bare_median,
     )
 

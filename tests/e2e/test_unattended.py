@@ -3,6 +3,7 @@
 import os
 import shutil
 import threading
+import time
 from contextlib import ExitStack
 
 import pytest
@@ -170,7 +171,8 @@ def test_workers_on_postgres_never_share_a_pull_request_and_take_over_from_the_d
     repo = small_repo(site)
     pull, other = small_pull(repo), small_pull(repo, "other")
     gate = proxy.choose = Gate(f"/pulls/{pull.subject.number}")
-    shared = {"url": proxy.url, "flags": ["--database", postgres.new_database()]}
+    shared = {"url": proxy.url, "flags": ["--database", postgres.new_database(), "--sweep-cron", "*/4 * * * * *"]}
+    began = time.monotonic()
     doomed = start_bot(site, "doomed", **shared)
     deliver(doomed, "pull_request", pull_payload(pull))
     wait_for(lambda: gate.arrivals, "the job to begin")
@@ -190,6 +192,9 @@ def test_workers_on_postgres_never_share_a_pull_request_and_take_over_from_the_d
     survivor.wait_idle()
     assert len(summaries(pull)) == 1
     assert "took over" in survivor.log()
+    wait_for(lambda: f'"job": "sweep {repo.full_name}"' in survivor.log(), "a sweep")
+    ticks = sum(bot.log().count('"job": "sweep-all"') for bot in (doomed, survivor))
+    assert ticks <= (time.monotonic() - began) / 4 + 1, "a schedule fires once, however many workers there are"
     assert deliver(survivor, "ping", {}).status_code == 404
 
     postgres.disconnect(shared["flags"][1])

@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from bot.forge.protocol import Unavailable
+from bot.forge.protocol import RateLimited, Unavailable
 from bot.service.attempts import Attempts
 from bot.service.tasks import Task
 from bot.store.database import Database
@@ -61,10 +61,15 @@ def test_an_outage_is_retried_for_half_an_hour_ever_more_slowly(bench):
 
 
 def test_the_forge_gets_the_pause_that_it_asks_for_and_that_is_no_failure(bench):
-    bench.error = Unavailable("slow down", retry_after=30)
+    bench.error = RateLimited("slow down", retry_after=30)
     bench.attempts.run(TASK)
     assert 30 <= bench.delays[0] <= 31
     assert bench.failures.all() == []
+
+
+def test_a_forge_that_says_try_again_for_ever_is_not_believed_for_ever(bench):
+    bench.fail_until_set_aside(Unavailable("try again later", retry_after=2))
+    assert (min(bench.delays), max(bench.delays)) == (2, 15)
 
 
 def test_what_was_set_aside_is_tried_again_later_and_forgotten_once_it_works(bench):
