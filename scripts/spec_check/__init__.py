@@ -1,0 +1,1 @@
+"""Checks the adapters and their stand-ins against a forge's published specs and samples."""
