@@ -163,7 +163,7 @@ class Interpreter(Executor):
         given = zip(found[0].parameters, arguments, strict=False)
         live = self.live | {one.name.encode() for one, value in given if isinstance(value, Rank | Dtype | Shape)}
         if not telling and not program.tells(found[0], live):
-            self.tests.lose(arguments)
+            self.tests.lose([argument for argument in arguments if isinstance(argument, Tensor)])
             self._forget_arguments(expr, frame)
             return None
         result = self.run(found[0], arguments, [self.path(argument, frame) for argument in expr.args], this)

@@ -18,6 +18,7 @@ from checks.cpp.function import Function
 
 API_LAYERS = ("api",)
 HOST_LAYERS = ("host", "graph")
+_SHORT_LIST = 3
 _REGISTERED = re.compile(rb"\.\s*(\w+)\s*\(\s*&?\s*(?:\w+::)*(\w+)")
 
 Limits = dict[tuple[str, Aspect], dict[str, Limit]]
@@ -210,6 +211,8 @@ def _certain(variable: Variable, allowed: dict[Variable, Values], outcomes: list
         values &= allowed.get(other, values)
         for outcome in outcomes:
             doubted = outcome.tests.doubts.get(other, NOTHING)
-            if not (registered and doubted == outcome.tests.universe("dtype")):
+            # A vague doubt does not outweigh a kernel, nor reach across to a parameter with a short list of its own.
+            vague = doubted == outcome.tests.universe(variable[1])
+            if not (vague and (registered or (other != variable and len(allowed[variable]) <= _SHORT_LIST))):
                 values -= doubted
     return NOTHING if not registered and any(outcome.tests.blind for outcome in outcomes) else values

@@ -223,7 +223,7 @@ class Evaluator(ABC):
     def _assign(self, expr: Expr, frame: Frame) -> Symbol:
         target = expr.args[0]
         value = self.value(expr.args[-1], frame) if len(expr.args) == 2 else 1
-        self.tests.lose([value])
+        self.tests.lose([value] if isinstance(value, Tensor) else [])
         if expr.name != "=":
             old = self.value(target, frame)
             apply = _ARITHMETIC.get(expr.name[0])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -78,12 +78,17 @@ class Pair:
         ]
         return not any(word in build for build in builds for word in self.vocabulary.not_generated)
 
+    def stated(self, aspect: Aspect) -> dict[str, Mapping[str, Limit]]:
+        """The doc's limits by parameter, leaving out those for which it has only hints."""
+        return {
+            name: limits
+            for (name, kind), limits in self.documented.limits.items()
+            if kind == aspect and any(limit.statements for limit in limits.values())
+        }
+
     def sides(self, aspect: Aspect) -> Iterator[Sides]:
         """Each parameter for which both sides state something, on the products that the doc supports."""
-        documented = {name: limits for (name, kind), limits in self.documented.limits.items() if kind == aspect}
-        documented = {
-            name: limits for name, limits in documented.items() if any(one.statements for one in limits.values())
-        }
+        documented = self.stated(aspect)
         if not documented or self.enforced is None:
             return
         enforced = {fold(name): limits for (name, kind), limits in self.enforced.limits.items() if kind == aspect}

@@ -113,7 +113,8 @@ class Program:
         defined: dict[bytes, list[Function]] = {}
         for file in self.files_with("{"):
             for function in _readable(file):
-                defined.setdefault(function.name.encode(), []).append(function)
+                for name in {function.name, function.owner} - {""}:  # a class tells what its methods do
+                    defined.setdefault(name.encode(), []).append(function)
         return defined
 
     def _method(self, name: str, file: CppFile, owner: str) -> list[Function]:
