@@ -58,9 +58,12 @@ class Attempts:
                 log.info("done in %.2f s", time.monotonic() - started)
         JOB_SECONDS.labels(task.kind, outcome).observe(time.monotonic() - started)
 
-    def abandon(self, task: Task) -> None:
+    def abandon(self, task: Task, crashed: bool) -> None:
         """For a task that the engine gave up on."""
-        reason = "its process died each time it ran, or its failure could not be recorded"
+        if not crashed:
+            self._fail(task, Unavailable("its outcome could not be recorded"))
+            return
+        reason = "its process died each time it ran"
         self._failures.save(replace(self._next_failure(task, reason), set_aside=True))
         log.error("set aside %s: %s", task.name, reason)
 

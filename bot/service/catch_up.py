@@ -89,6 +89,8 @@ class CatchUp:
             try:
                 stored = self._context.store.open_pulls(repo)
                 self._wake(differing(self._context.forge.open_pulls(repo), stored))
+                if not self._context.dry_run:  # what a dry run left unwritten
+                    self._wake([state.subject for state in stored if state.planned])
                 if before["count"] % _ISSUES_EVERY == 0 or before["at"] < self._repos.started.timestamp():
                     self._compare_issues(repo, before["issues_at"])
                     after["issues_at"] = now

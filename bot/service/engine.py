@@ -64,7 +64,7 @@ class Engine:
         self._database = database
         self._threads = {lane: count for lane, count in threads.items() if count > 0}
         self._turn = database.write_turns()
-        self._running: set[threading.Thread] = set()
+        self._running: dict[threading.Thread, Task] = {}
 
     def start(self, handle: Callable[[Task], None], schedules: Sequence[tuple[str, Task]]) -> None:
         """Begin to run jobs. A schedule is a cron line, with seconds in front or not, and the task that it adds."""
@@ -127,6 +127,9 @@ class Engine:
         if not _exists("DELAYED", [_job_id(task, task.lane)]):
             self._enqueue(task, _job_id(task, task.lane) + uuid.uuid4().hex, delay=seconds)
 
+    def running_here(self) -> list[Task]:
+        return list(self._running.values())
+
     def is_busy(self, lane: Lane) -> bool:
         unfinished = ["ENQUEUED", "PENDING"]
         return bool(DBOS.list_workflows(status=unfinished, queue_name=lane, limit=1, load_input=False))
@@ -144,12 +147,12 @@ class Engine:
         """Put a dead worker's jobs back on their queues. With a live one they would run twice at once."""
         return len(DBOS.recover_workflows([dead_worker]))
 
-    def collect_abandoned(self, keep: Callable[[Task], None]) -> None:
-        """Hand over, then delete, the jobs that DBOS gave up on."""
+    def collect_abandoned(self, keep: Callable[[Task, bool], None]) -> None:
+        """Hand over, then delete, the jobs that DBOS gave up on, each with whether its process kept dying."""
         for job in DBOS.list_workflows(
             name="job", status=["ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"], load_output=False
         ):
-            keep(_task(job))
+            keep(_task(job), job.status != "ERROR")
             DBOS.delete_workflow(job.workflow_id)
 
     def prune(self, before: datetime) -> int:
@@ -198,13 +201,13 @@ class Engine:
                 DBOS.wake_queue(lane)
 
     def _run(self, handle: Callable[[Task], None], task: Task) -> None:
-        self._running.add(threading.current_thread())
+        self._running[threading.current_thread()] = task
         try:
             # A job reads the present state, so of a burst for one subject only the last needs to run.
             if not _exists("ENQUEUED", [_job_id(task, lane) for lane in COVERED_BY.get(task.lane, (task.lane,))]):
                 handle(task)
         finally:
-            self._running.discard(threading.current_thread())
+            del self._running[threading.current_thread()]
             # The thread and the key are free only once DBOS has recorded the end.
             timer = threading.Timer(0.03, self._poll_now, [task.lane])
             timer.daemon = True

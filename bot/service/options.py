@@ -66,10 +66,6 @@ class Options:
     github_app_id: str = ""
     secrets: Secrets = field(default_factory=Secrets.from_environment)
 
-    @property
-    def database_url(self) -> str:
-        return self.database or f"sqlite:///{self.data.absolute() / 'opbot.db'}"
-
     def serves(self, repo: str) -> bool:
         if not _REPO.fullmatch(repo) or {".", ".."} & set(repo.split("/")):
             return False

@@ -15,8 +15,7 @@ import sqlalchemy as sa
 from prometheus_client import REGISTRY
 
 from bot.advisor.endpoint import Endpoint
-from bot.domain.errors import OpbotError
-from bot.forge.protocol import ForgeError, Refused
+from bot.forge.protocol import ForgeError
 from bot.service import handlers
 from bot.service.advice import QueuedAdvice
 from bot.service.attempts import Attempts
@@ -40,6 +39,7 @@ log = logging.getLogger(__name__)
 
 _DRAIN_SECONDS = 25
 _LOGIN_WAIT_SECONDS = 5
+_LOGIN_RETRY_SECONDS = 30
 
 
 class Service:
@@ -59,12 +59,12 @@ class Service:
         catch_up = CatchUp(context, repos, self.engine, versions, timedelta(seconds=options.catch_up))
         self.intake = Intake(options, self.context, self.engine, repos, lambda: self._login)
         work: Mapping[Kind, Callable[[Task], None]] = {
-            "reconcile": partial(handlers.reconcile, self.context),
+            "reconcile": self._if_served(partial(handlers.reconcile, self.context)),
             "push": partial(handlers.after_push, self.context, self.engine),
             "review": reviews.run,
             "advise": advice.run if advice else lambda _: None,
             "sweep-all": partial(handlers.sweep_all, repos, self.engine),
-            "sweep": partial(handlers.sweep, self.context),
+            "sweep": self._if_served(partial(handlers.sweep, self.context)),
             "catch-up-refs": lambda _: catch_up.refs(),
             "catch-up-lists": lambda _: catch_up.lists(),
             "rotate": lambda _: catch_up.rotate(),
@@ -79,7 +79,7 @@ class Service:
         database = self.context.store.database
         stopping = threading.Event()
         self._learn_login(stopping)
-        with alive(database, self.engine.worker):
+        with alive(database, self.engine.worker, self._may_write):
             try:
                 self.engine.start(self._attempts.run, schedules(self.options))
                 for task in at_start(self.options):
@@ -98,9 +98,15 @@ class Service:
     def check_storage(self) -> None:
         self.context.store.database.value(sa.select(sa.literal(1)))
 
+    def _may_write(self) -> bool:
+        return any(task.kind in ("reconcile", "sweep") for task in self.engine.running_here())
+
+    def _if_served(self, handle: Callable[[Task], None]) -> Callable[[Task], None]:
+        """A task can be older than the present --repos."""
+        return lambda task: handle(task) if self.options.serves(task.repo) else None
+
     def _learn_login(self, stopping: threading.Event) -> None:
-        """A refused token stops the start. A forge that is down does not: the last known login serves meanwhile."""
-        refusals: list[Refused] = []
+        """The service starts whatever the forge says, so that no event is lost. The last known login serves."""
         tried = threading.Event()
 
         def ask() -> None:
@@ -110,15 +116,10 @@ class Service:
                     self._logins.put(self.options.url, self._login)
                     return
                 except ForgeError as error:
-                    if isinstance(error, Refused):
-                        refusals.append(error)
-                    else:
-                        log.warning("the forge does not answer: %s", error)
+                    log.error("cannot sign in to %s; check --url and OPBOT_TOKEN: %s", self.options.url, error)
                 finally:
                     tried.set()
-                stopping.wait(10)
+                stopping.wait(_LOGIN_RETRY_SECONDS)
 
         threading.Thread(target=ask, name="login", daemon=True).start()
-        tried.wait(_LOGIN_WAIT_SECONDS)
-        if refusals:
-            raise OpbotError(f"{self.options.url} refused the bot; check --url and OPBOT_TOKEN: {refusals[0]}")
+        tried.wait(0 if self._login else _LOGIN_WAIT_SECONDS)

@@ -42,6 +42,11 @@ class Task:
     def name(self) -> str:
         return f"{self.kind} {self.key}".strip()
 
+    @property
+    def repo(self) -> str:
+        """Of a reconcile or a sweep."""
+        return Subject.from_key(self.key).repo if self.kind == "reconcile" else self.key
+
 
 class Queue(Protocol):
     def add(self, task: Task, *, token: str = "") -> None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sqlalchemy as sa
+
 from bot.domain.config import read_defaults
 from bot.domain.errors import OpbotError
 from bot.domain.records import ReviewOutcome
@@ -30,7 +32,8 @@ def open_context(options: Options) -> Context:
         options.data.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise OpbotError(f"cannot create the data folder {options.data}: {error.strerror}") from None
-    store = Store.open(options.database_url)
+    embedded = sa.URL.create("sqlite", database=str(options.data.absolute() / "opbot.db"))
+    store = Store.open(options.database or embedded.render_as_string())
     budget = Notes(store.database, "budget")
     forge = connect(
         options.forge,

@@ -49,7 +49,7 @@ def is_write(request):
 
 def test_an_accepted_event_outlives_a_kill_and_an_outage_and_repeats_change_nothing(site, start_bot, proxy):
     pull, unserved = small_pull(small_repo(site)), small_pull(small_repo(site, org="elsewhere"))
-    bot = start_bot(site, url=proxy.url, flags=["--repos", "acme/*", "--workers", "0"])
+    bot = start_bot(site, "a folder? 100%20", url=proxy.url, flags=["--repos", "acme/*", "--workers", "0"])
     opened = pull_payload(pull)
     assert deliver(bot, "pull_request", opened, "first").status_code == 202
     assert deliver(bot, "pull_request", pull_payload(unserved)).text == "not-served\n"
@@ -136,6 +136,23 @@ def test_webhook_ahead_of_api(site, bot):
     assert (pull.state(), pull.labels() & {"lgtm", "approved"}) == ("open", set())
 
 
+def test_api_file_cap_and_renames_inflate_file_count(standin, start_bot):
+    """No list of files is asked of the forge, so its cap of 3,000 hides no module."""
+    site = standin("github")
+    bot = start_bot(site)
+    repo = small_repo(site)
+    repo.push("main", {f"math/old/{number}.txt": f"{number}\n" for number in range(1700)})
+    repo.add_webhook(bot.webhook_url, bot.secret)
+    repo.git("mv", "math/old", "math/new")
+    repo.git("commit", "-qm", "Move")
+    repo.git("branch", "topic")
+    repo.publish("topic")
+    repo.push("topic", {f"math/more/{number}.txt": "\n" for number in range(1499)} | {"norm/last.txt": "hidden?\n"})
+    summary = wait_for_summary(repo.open_pull("finch", "topic"), "| math |")
+    assert "| norm |" in summary
+    assert not [call for call in site.server.calls if call.path.endswith("/files")]
+
+
 def test_a_slow_review_holds_up_no_vote_and_a_push_wakes_only_for_a_new_policy(site, start_bot, tmp_path):
     flag, shim = tmp_path / "hold", tmp_path / "bin" / "git"
     shim.parent.mkdir()
@@ -197,8 +214,19 @@ def test_workers_on_postgres_never_share_a_pull_request_and_take_over_from_the_d
     assert ticks <= (time.monotonic() - began) / 4 + 1, "a schedule fires once, however many workers there are"
     assert deliver(survivor, "ping", {}).status_code == 404
 
-    postgres.disconnect(shared["flags"][1])
-    wait_for(lambda: not survivor.running, "a worker without its lock to exit")
+
+def test_losing_postgres_ends_a_process_only_if_it_is_at_work(site, start_bot, proxy, postgres):
+    pull, database = small_pull(small_repo(site)), postgres.new_database()
+    gate = proxy.choose = Gate(f"/pulls/{pull.subject.number}")
+    bot = start_bot(site, url=proxy.url, flags=["--database", database])
+    postgres.disconnect(database)
+    wait_for(lambda: "taking it again" in bot.log(), "the loss to be noticed")
+    wait_for(lambda: deliver(bot, "pull_request", pull_payload(pull)).status_code == 202, "an event to be taken")
+    wait_for(lambda: gate.arrivals, "the job to begin")
+    postgres.disconnect(database)
+    wait_for(lambda: not bot.running, "the process to exit")
+    gate.opened.set()
+    assert (bot.stop(), summaries(pull)) == (3, [])
 
 
 @pytest.mark.timeout(600)

@@ -84,6 +84,11 @@ def test_what_was_set_aside_is_tried_again_later_and_forgotten_once_it_works(ben
     assert bench.failures.all() == []
 
 
+def test_a_job_that_ended_while_the_database_was_down_runs_again_soon(bench):
+    bench.attempts.abandon(TASK, crashed=False)
+    assert bench.delays[0] < 1
+
+
 def test_a_job_that_kills_its_process_is_seen_among_the_failures(bench):
-    bench.attempts.abandon(TASK)
+    bench.attempts.abandon(TASK, crashed=True)
     assert [(failure.job, failure.set_aside) for failure in bench.failures.all()] == [(TASK.name, True)]

@@ -119,6 +119,13 @@ def test_a_repository_that_fails_stops_no_other_and_one_that_is_gone_has_its_pul
     assert world.round("lists") == ["acme/b!3", "other/c!1"]
 
 
+def test_what_a_dry_run_planned_is_done_when_it_ends(tmp_path):
+    world = World(tmp_path, ("acme/a",))
+    world.pulls["acme/a"] = [listed(1, "acme/a")]
+    world.store.save_pull(stored(1, "acme/a", planned=("post a comment",)))
+    assert world.round("lists") == ["acme/a!1"]
+
+
 def test_only_issues_that_changed_during_the_service_are_woken(tmp_path):
     world = World(tmp_path, ("acme/a",))
     world.store.served_since("acme/a", NOON)

@@ -74,5 +74,5 @@ def test_a_job_that_the_engine_gave_up_on_is_handed_over_once(bench):
     bench.drain()
     abandoned = []
     for _ in range(2):
-        bench.engine.collect_abandoned(abandoned.append)
-    assert abandoned == [task("broken")]
+        bench.engine.collect_abandoned(lambda *job: abandoned.append(job))
+    assert abandoned == [(task("broken"), False)]
