@@ -62,7 +62,7 @@ class GiteaSite(Site):
         self._create_once(org, "/orgs", {"username": org})
         self.api("POST", f"/orgs/{org}/repos", {"name": name})
         # This hook only guards refs that no test pushes, and each hook is one more start of the program.
-        (self.folder / "data/gitea-repositories" / f"{full_name.lower()}.git" / "hooks/update").unlink()
+        (self.folder / "data/gitea-repositories" / f"{full_name.lower()}.git" / "hooks/update").unlink(missing_ok=True)
         for login, right in {**dict.fromkeys(members, "write"), self.bot_login: "admin"}.items():
             self.api("PUT", f"/repos/{full_name}/collaborators/{login}", {"permission": right})
         return GiteaRepo(self, full_name)

@@ -31,7 +31,7 @@ from bot.forge.base import (
     segment,
 )
 from bot.forge.gitea import events, timeline
-from bot.forge.protocol import Capabilities, HeadMoved, Refused, Unavailable, Webhook
+from bot.forge.protocol import Capabilities, HeadMoved, NotFound, Refused, Unavailable, Webhook
 from bot.forge.shapes import (
     Json,
     labels_of,
@@ -76,6 +76,7 @@ class Gitea(RestForge):
         super().__init__(url, token, api)
         self._label_ids: dict[str, dict[str, int]] = {}
         self._timeline_comes_whole = False
+        self._shown_heads: dict[Subject, str] = {}
 
     def parse_webhook(self, headers: Mapping[str, str], body: bytes, secret: str) -> Event:
         return events.parse_webhook(headers, body, secret)
@@ -128,11 +129,27 @@ class Gitea(RestForge):
                 self._api.write("DELETE", f"{issue_path(subject)}/labels/{item['id']}")
 
     def set_assignees(self, subject: Subject, logins: Sequence[str]) -> None:
-        # Gitea answers 500 for someone who cannot be assigned, and only after it has removed the others.
+        # Only those whom Gitea's own page offers: an unknown login would get a 500, which reads as an outage.
         if logins:
             check_assigned(logins, map(login_of, self._api.get(f"{repo_path(subject.repo)}/assignees")))
         answer = self._api.write("PATCH", issue_path(subject), {"assignees": list(logins)})
         check_assigned(logins, read_issue(subject.repo, answer).assignees)
+
+    def pull(self, subject: Subject) -> PullRequest:
+        """The head is the one that reviewers see.
+
+        After a push to a closed pull request and a reopening through the API, Gitea reports the new commit but goes
+        on showing the old diff. Looking for that costs one call for each new head.
+        """
+        pull = super().pull(subject)
+        if pull.state != "open":
+            self._shown_heads.pop(subject, None)
+        elif self._shown_heads.get(subject) != pull.head:
+            shown = self._shown_head(subject) or pull.head
+            self._shown_heads[subject] = shown
+            if shown != pull.head and timeline.reopened_since_last_push(self._timeline(subject)):
+                return replace(pull, head=shown)
+        return pull
 
     def head_since(self, pull: PullRequest) -> datetime | None:
         return timeline.head_since(pull, self._timeline(pull.subject))
@@ -219,6 +236,14 @@ class Gitea(RestForge):
 
     def _read_pull(self, repo: str, item: Json, read_at: datetime) -> PullRequest:
         return replace(super()._read_pull(repo, item, read_at), target_tip=item["base"]["sha"] or None)
+
+    def _shown_head(self, subject: Subject) -> str | None:
+        name = self._pull_ref.format(number=segment(subject.number))
+        with suppress(NotFound):
+            found = self._api.get(f"{repo_path(subject.repo)}/git/{name}")
+            refs = found if isinstance(found, list) else [found]
+            return next((ref["object"]["sha"] for ref in refs if ref["ref"] == name), None)
+        return None
 
     def _read_labels(self, repo: str) -> dict[str, int]:
         listed = self._list(f"{repo_path(repo)}/labels")

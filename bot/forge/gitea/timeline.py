@@ -21,6 +21,11 @@ def read_history(timeline: Sequence[Json]) -> list[HistoryEntry]:
     return history
 
 
+def reopened_since_last_push(timeline: Sequence[Json]) -> bool:
+    kinds = [entry["type"] for entry in timeline if entry["type"] in ("pull_push", "reopen")]
+    return kinds[-1:] == ["reopen"]
+
+
 def head_since(pull: PullRequest, timeline: Sequence[Json]) -> datetime | None:
     """A push's entry is written after the push, so its time errs on the safe side."""
     pushes = [entry for entry in timeline if entry["type"] == "pull_push"]

@@ -9,6 +9,7 @@ from bot.domain.forge_data import NewInlineComment
 from bot.forge.connect import connect
 from bot.forge.gitee.positions import diff_positions
 from bot.forge.protocol import Refused, Unavailable
+from tests.support.site import next_second, wait_for
 from tests.support.standins.github import APP_LOGIN
 from tests.support.standins.model import Status
 from tests.support.standins.server import Answer
@@ -186,3 +187,18 @@ def test_gitea_s_organisation_labels_are_used_and_an_unknown_one_ends_the_listin
     calls.clear()
     assert forge.open_issues(repo.full_name, "stale") == []
     assert len(calls) == 3  # one page, and the two lists of labels
+
+
+def test_gitea_s_head_is_the_one_that_reviewers_are_shown(site):
+    repo, pull, shown = open_pull(site)
+    forge = site.forge()
+    assert forge.pull(pull.subject).head == shown
+    pull.set_state("bob", "closed")
+    hidden = repo.push("topic", {"op.cpp": "unseen\n"})
+    wait_for(lambda: repo.api("GET", "/branches/topic")["commit"]["id"] == hidden)
+    next_second()  # for Gitea's background look at the open pull requests of that branch
+    pull.set_state("bob", "open")
+    assert repo.api("GET", "/pulls/1")["head"]["sha"] == hidden
+    assert forge.pull(pull.subject).head == repo.api("GET", "/pulls/1/commits")[0]["sha"]
+    latest = repo.push("topic", {"op.cpp": "seen\n"})
+    wait_for(lambda: forge.pull(pull.subject).head == latest, "the next push to show")
