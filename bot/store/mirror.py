@@ -23,6 +23,7 @@ _FETCH = ("fetch", "--quiet", "--no-tags", "--no-auto-gc", "--no-write-fetch-hea
 # A stalled transfer ends after a minute; a first clone may take as long as it needs, up to the timeout.
 _STALL = {"GIT_HTTP_LOW_SPEED_LIMIT": "1", "GIT_HTTP_LOW_SPEED_TIME": "60"}
 _FETCH_TIMEOUT = 3600
+_WHOLE_SECONDS = 600
 
 
 class Remote(Protocol):
@@ -44,6 +45,7 @@ class Mirrors:
     def __init__(self, root: Path) -> None:
         self._root = root.absolute()
         self._locks = FileLocks(self._root / "locks")
+        self._whole: dict[str, tuple[object, set[str]]] = {}  # by mirror
 
     def git(self, repo: str) -> Git:
         path = self._path(repo)
@@ -121,6 +123,7 @@ class Mirrors:
         with self._lock(repo):
             refs = git.run("for-each-ref", "--format=delete %(refname)", _pull_refs(number))
             git.run("update-ref", "--stdin", stdin=refs)
+            self._whole.pop(git.directory, None)
 
     def repositories(self) -> list[str]:
         return sorted(unquote(path.stem) for path in self._root.glob("*.git"))
@@ -128,6 +131,7 @@ class Mirrors:
     def compact(self, repo: str) -> None:
         git = self.git(repo)
         with self._lock(repo):
+            self._write(git, "pack-refs", "--all")
             git.call("-c", "gc.autoDetach=false", "gc", "--auto", "--quiet", timeout=_FETCH_TIMEOUT)
 
     def heal(self, repo: str) -> bool:
@@ -150,7 +154,17 @@ class Mirrors:
     def _is_whole(self, git: Git, *commits: str) -> bool:
         """Whether the commits are here with all that they need: a fetch that was killed leaves only a part."""
         names = [f"{_checked(_COMMIT, commit, 'commit')}^{{commit}}" for commit in commits]
-        return git.call("rev-list", "--quiet", "--objects", *names, "--not", "--all", ok=range(256)).returncode == 0
+        # The check reads every ref, which with thousands of pins is most of a job's time, so a yes is kept a while.
+        era = (Path(git.directory, "created").stat().st_mtime_ns, time.monotonic() // _WHOLE_SECONDS)
+        known_era, whole = self._whole.get(git.directory, (None, set()))
+        if known_era != era:
+            whole = set()
+            self._whole[git.directory] = era, whole
+        if not whole.issuperset(commits):
+            if git.call("rev-list", "--quiet", "--objects", *names, "--not", "--all", ok=range(256)).returncode:
+                return False
+            whole.update(commits)
+        return True
 
     def _fetch_head(self, git: Git, remote: Remote, number: str, head: str, others: list[str]) -> None:
         try:
@@ -199,7 +213,7 @@ def _is_sound(git: Git) -> bool:
 
 
 def _is_repository(path: Path) -> bool:
-    return all((path / part).exists() for part in ("HEAD", "objects", "refs", "fetched"))
+    return all((path / part).exists() for part in ("HEAD", "objects", "refs", "fetched", "created"))
 
 
 def _create(path: Path) -> None:
@@ -207,6 +221,7 @@ def _create(path: Path) -> None:
     path.mkdir(parents=True)
     _bare_git(path).run("init", "--quiet", "--bare", "--template=")
     (path / "fetched").mkdir()
+    (path / "created").touch()
 
 
 def _checked(pattern: re.Pattern[str], text: str, what: str) -> str:

@@ -122,13 +122,15 @@ def test_locks_left_by_a_killed_git_are_cleared(origin, mirrors):
 
 
 @pytest.mark.parametrize("damaged", ["objects/??/*", "HEAD", "config", "refs/opbot/branches/*"])
-def test_a_damaged_mirror_is_cloned_again(origin, mirrors, damaged):
+def test_a_damaged_mirror_is_cloned_again(origin, mirrors, tmp_path, damaged):
     tip = origin.commit("refs/heads/main", "first")
     mirrors.fetch_branch(REPO, origin.remote, "main")
+    assert mirrors.has(REPO, tip)
     assert not mirrors.heal(REPO)
     for file in Path(mirrors.git(REPO).directory).glob(damaged):
         file.unlink()
         file.write_bytes(b"\0garbage")
-    assert mirrors.heal(REPO)
+    assert Mirrors(tmp_path / "mirrors").heal(REPO), "as by another process"
+    assert not mirrors.has(REPO, tip)
     assert mirrors.fetch_branch(REPO, origin.remote, "main", max_age=3600) == tip
     assert mirrors.git(REPO).text("show", f"{tip}:file") == "first"
