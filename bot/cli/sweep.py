@@ -17,7 +17,7 @@ from bot.cli import service_flags as flags
 from bot.domain.errors import OpbotError
 from bot.domain.issues import SweepReport
 from bot.forge.budget import Priority, priority
-from bot.forge.protocol import NotFound, Unavailable
+from bot.forge.protocol import NotFound, RateLimited
 from bot.reconcile.context import Context
 from bot.reconcile.sweep import sweep_repository
 from bot.render.sweep_table import sweep_table
@@ -88,7 +88,7 @@ def _run(context: Context, repo: str) -> SweepReport:
         while True:
             try:
                 return sweep_repository(context, repo, lambda done, of: bar.update(task, completed=done, total=of))
-            except Unavailable as error:
+            except RateLimited as error:
                 waits += 1
                 if error.retry_after is None or waits > _MOST_WAITS:
                     raise

@@ -23,11 +23,6 @@ Layer = Mapping[str, Any]  # the keys that one file sets, checked, as plain JSON
 # Whoever can write to a repository must not choose where the service sends requests.
 _SERVICE_ONLY = (("ci", "url"), ("cla", "url"))
 _OWNER_SOURCES = ("modules", "owners")
-_RESERVED_RULES = (
-    "log-bare-macro log-macro-misuse log-format log-guard-mismatch log-loop-index dead-ternary null-check-target "
-    "doc-rank doc-dtype doc-product doc-signature doc-link doc-tag retired-name proto-def log-text "
-    "null-before-check null-error-code"
-)
 _EXPECTED = {
     "bool": "true or false",
     "int": "a whole number",
@@ -103,7 +98,7 @@ def _faults(layer: Layer, service: bool) -> Iterator[tuple[Location, str]]:
         yield (section, key), f"{section}.{key} is an address that opbot calls, so only --config may set it"
     if all(layer.get(key) for key in _OWNER_SOURCES):
         yield ("owners",), "set either 'modules' or 'owners', not both"
-    rules = {*rule_ids(), *_RESERVED_RULES.split()}
+    rules = rule_ids()
     for key in ("rules", "ignore"):
         for rule in layer.get("checks", {}).get(key, {}):
             if rule not in rules:

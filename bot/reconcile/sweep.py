@@ -16,7 +16,7 @@ from bot.domain.errors import ConfigError, OpbotError
 from bot.domain.forge_data import Issue, PullRequest
 from bot.domain.issues import SweepReport, SweepRow, Timer
 from bot.domain.subject import Subject
-from bot.forge.protocol import NotFound, Unavailable
+from bot.forge.protocol import NotFound, RateLimited, Unavailable
 from bot.policy.issues.nudges import may_wait_on_maintainers
 from bot.policy.issues.timers import after_move
 from bot.reconcile.apply import apply
@@ -181,7 +181,7 @@ class _Sweep:
     def _failed(self, item: Issue | PullRequest, error: Exception) -> SweepRow:
         if isinstance(error, Unavailable):
             self._failures += 1
-            if error.retry_after is not None or self._failures == _OUTAGE:
+            if isinstance(error, RateLimited) or self._failures == _OUTAGE:
                 raise error
         log.warning("%s: %s", item.subject.key, error, exc_info=not isinstance(error, OpbotError))
         return SweepRow(item.subject, item.url, error=str(error) or type(error).__name__)

@@ -5,7 +5,7 @@ import pytest
 
 from bot.domain.errors import ConfigError
 from bot.domain.records import PullState, Sighting
-from bot.forge.protocol import Refused, Unavailable
+from bot.forge.protocol import RateLimited, Refused, Unavailable
 from bot.render.sweep_table import sweep_table
 from bot.store.notes import Notes
 from tests.support.issue_forge import BOT, DAY_0, REPO, IssueWorld
@@ -213,7 +213,7 @@ def test_a_move_that_was_cut_short_is_finished_without_a_second_comment(make_wor
 def test_a_sweep_that_was_cut_short_goes_on_where_it_stopped(make_world):
     world, forge = make_world()
     issues = [forge.open(labels=WAITING) for _ in range(4)]
-    fail_once(forge, "history", Unavailable("429", retry_after=30), issues[2])
+    fail_once(forge, "history", RateLimited("429", retry_after=30), issues[2])
     with pytest.raises(Unavailable):
         world.sweep(3)
     assert len(world.sweep().rows) == 4
