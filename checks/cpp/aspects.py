@@ -29,6 +29,7 @@ class Measure(NamedTuple):
 class Tracer:
     def __init__(self, style: LogStyle) -> None:
         self._style = style
+        self._traced: dict[tuple[Function, str, int], Measure | None] = {}
 
     def measure(self, function: Function, expr: Expr, depth: int = 0) -> Measure | None:
         if depth > _MAX_DEPTH or is_constant(expr):
@@ -53,7 +54,7 @@ class Tracer:
         aspect = self._style.getters.get(call.name)
         if aspect is not None:
             return Measure(aspect, self._subject(function, call))
-        if owner is not None and self._style.conversions.search(call.name):
+        if owner is not None and self._style.is_conversion(call.name):
             return self.measure(function, owner, depth)
         if call.receiver and call.name in ("size", "Size", "empty", "IsScalar", "at"):
             whole = self.measure(function, call.receiver, depth)
@@ -90,6 +91,13 @@ class Tracer:
         return known[0]._replace(exact=False)
 
     def _variable(self, function: Function, expr: Expr, depth: int) -> Measure | None:
+        key = (function, expr.key, expr.start)
+        if key not in self._traced:
+            self._traced[key] = None  # a variable that is made from itself tells nothing new
+            self._traced[key] = self._trace(function, expr, depth)
+        return self._traced[key]
+
+    def _trace(self, function: Function, expr: Expr, depth: int) -> Measure | None:
         is_local = expr.kind == "name" and function.declares(expr.name)
         if is_local:
             sources = [(function, value) for value in self._local_values(function, expr)]

@@ -7,15 +7,15 @@ import posixpath
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
-from functools import cached_property
 from typing import NamedTuple
 
 from checks.context import Context, Skip, fact
 from checks.cpp.dialect import Dialect
 from checks.cpp.expr import Expr
 from checks.cpp.function import Function
+from checks.cpp.lazy import lazy
 from checks.cpp.macros import CheckMacro, read_check_macro
-from checks.cpp.source import Source, declared_type, find_word, source_of
+from checks.cpp.source import Source, declared_type, source_of
 
 _ARITHMETIC: dict[str, Callable[[int, int], int]] = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 _MAX_HEADERS = 60
@@ -43,7 +43,7 @@ class CppFile:
         """The source between two offsets, on one line."""
         return " ".join(self.source.data[start:end].decode(errors="replace").split())
 
-    @cached_property
+    @lazy
     def functions(self) -> list[Function]:
         """Every function with a body, none of them parsed yet. Raises `Skip` if the braces do not match."""
         return [Function(self, extent) for extent in self.source.extents]
@@ -53,16 +53,20 @@ class CppFile:
             return []
         return self._by_name.get(name, [])
 
-    @cached_property
+    @lazy
     def _by_name(self) -> dict[str, list[Function]]:
         named: dict[str, list[Function]] = {}
         for function in self.functions:
             named.setdefault(function.name, []).append(function)
         return named
 
+    @lazy
+    def _starts(self) -> list[int]:
+        return [extent.body for extent in self.source.extents]
+
     def function_at(self, offset: int) -> Function | None:
         """The function in whose body an offset lies."""
-        at = bisect_right(self.source.extents, offset, key=operator.attrgetter("body")) - 1
+        at = bisect_right(self._starts, offset) - 1
         return self.functions[at] if at >= 0 and offset < self.functions[at].end else None
 
     def search(self, pattern: re.Pattern[bytes]) -> Iterator[tuple[Function, re.Match[bytes]]]:
@@ -72,7 +76,7 @@ class CppFile:
             if function and function.parses:
                 yield function, match
 
-    @cached_property
+    @lazy
     def includes(self) -> list[CppFile]:
         """The headers that it includes directly, as far as they are in the repository."""
         folder = posixpath.dirname(self.path)
@@ -150,7 +154,7 @@ class CppFile:
 
     def mentions(self, word: str) -> list[int]:
         """The offsets of a whole word in the code."""
-        return find_word(self.source.code, word.encode()) if word.encode() in self.source.data else []
+        return self.source.mentions(word)
 
 
 @fact

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import reduce
 from typing import Literal, NamedTuple
 
@@ -30,11 +30,14 @@ class Known(NamedTuple):
         return simplify(self.test) if self.outcome else negate(self.test)
 
 
-def conditions_at(function: Function, node: Node, exits: bool = True) -> Iterator[Known]:
-    """Innermost first, up to the function or the nearest lambda. `exits=False` leaves out earlier guards."""
+def conditions_at(function: Function, node: Node, exits: bool = True, about: Collection[str] = ()) -> Iterator[Known]:
+    """Innermost first, up to the function or the nearest lambda.
+
+    `exits=False` leaves out earlier guards, and `about` those that have none of the given words.
+    """
     while (parent := node.parent) is not None and parent.type != "lambda_expression":
         if exits and parent.type in ("compound_statement", "case_statement"):
-            yield from _earlier_exits(function, parent, node)
+            yield from _earlier_exits(function, parent, node, [word.encode() for word in about])
         yield from _branch(function, parent, node)
         node = parent
 
@@ -108,13 +111,14 @@ def _all_of(tests: list[Expr]) -> Expr | None:
     return reduce(lambda left, right: Expr("binary", "&&", (left, right)), tests) if tests else None
 
 
-def _earlier_exits(function: Function, block: Node, node: Node) -> Iterator[Known]:
+def _earlier_exits(function: Function, block: Node, node: Node, words: list[bytes]) -> Iterator[Known]:
     for statement in reversed(block.named_children):
         if statement.start_byte >= node.start_byte:
             continue
         if statement.type == "labeled_statement":
             return
-        guard = as_guard(function, statement)
+        text = function.syntax.masked[statement.start_byte : statement.end_byte]
+        guard = as_guard(function, statement) if not words or any(word in text for word in words) else None
         while guard:
             other = guard.node.child_by_field_name("alternative")
             if not guard.leaves:

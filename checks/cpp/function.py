@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from tree_sitter import Node
 
 from checks.cpp import outline
 from checks.cpp.expr import Expr
+from checks.cpp.lazy import lazy
 from checks.cpp.source import declared_type, find_word
 from checks.cpp.syntax import Syntax
 from checks.text import Text
@@ -54,14 +54,15 @@ class Function:
         self.start = extent.body
         self.end = extent.end
         self._extent = extent
+        self._mentions: dict[str, list[int]] = {}
         self._types: dict[str, set[str]] = {}
         self._assignments: dict[str, list[Assignment]] = {}
 
-    @cached_property
+    @lazy
     def _opening(self) -> int:
         return outline.opening(self.file.source.code, self._extent.parameters, self._extent.head)
 
-    @cached_property
+    @lazy
     def _naming(self) -> tuple[str, str, int]:
         return outline.name_before(self.file.source.code, self._extent.head, self._opening)
 
@@ -78,7 +79,7 @@ class Function:
     def line(self) -> int:
         return self.file.line(self._naming[2])
 
-    @cached_property
+    @lazy
     def parameters(self) -> list[Parameter]:
         parameters = []
         for part in outline.split_commas(self.file.source.code[self._opening + 1 : self._extent.parameters]):
@@ -89,16 +90,16 @@ class Function:
             )
         return parameters
 
-    @cached_property
+    @lazy
     def code(self) -> bytes:
         """The body without comments and the insides of literals: test it for a word before asking for more."""
         return self.file.source.code[self.start : self.end]
 
-    @cached_property
+    @lazy
     def syntax(self) -> Syntax:
         return self.file.source.body(self._extent)
 
-    @cached_property
+    @lazy
     def parses(self) -> bool:
         """Whether the body can be read. If not, the file is listed as skipped and the function yields no facts."""
         if _nests_too_deep(self.code):
@@ -126,9 +127,11 @@ class Function:
 
     def mentions(self, word: str) -> list[int]:
         """The offsets of a whole word in the body."""
-        return find_word(self.file.source.code, word.encode(), self.start, self.end)
+        if word not in self._mentions:
+            self._mentions[word] = find_word(self.file.source.code, word.encode(), self.start, self.end)
+        return self._mentions[word]
 
-    @cached_property
+    @lazy
     def called(self) -> list[tuple[str, int]]:
         """The name and offset of all that looks like a call, found without parsing."""
         matches = _CALL.finditer(self.file.source.code, self.start, self.end)

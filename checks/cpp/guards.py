@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 
 from tree_sitter import Node
 
 from checks.cpp.expr import Expr, simplify
 from checks.cpp.function import Function
+from checks.cpp.lazy import lazy
 from checks.cpp.macros import CheckMacro
 
 _START = re.compile(rb"\b(if|[A-Z][A-Z0-9_]+)\s*(?:constexpr\s*)?\(")
@@ -28,28 +28,28 @@ class Guard:
         self.end = function.syntax.end(node)
         self._macro = macro
 
-    @cached_property
+    @lazy
     def macro(self) -> str | None:
         """The check macro's name; None for an `if`."""
         return self.function.syntax.word(self.node.children[0]) if self._macro else None
 
-    @cached_property
+    @lazy
     def arguments(self) -> list[Node]:
         return self.node.children[-1].named_children if self._macro else []
 
-    @cached_property
+    @lazy
     def test(self) -> Expr:
         """The condition under which the action runs, as written or as the macro writes it."""
         if self._macro:
             return self._expand(self._macro.condition)
         return self.function.expr(self.node.child_by_field_name("condition") or self.node)
 
-    @cached_property
+    @lazy
     def condition(self) -> Expr:
         """`test` with negations pushed inwards: `OP_CHECK(n <= 8, ...)` gives `n > 8`."""
         return simplify(self.test)
 
-    @cached_property
+    @lazy
     def action(self) -> list[Node]:
         """The `if`'s first branch, or the macro's arguments that run only when the condition holds."""
         if self._macro:
@@ -73,7 +73,7 @@ class Guard:
         """The value that the action returns."""
         return self._ending[1]
 
-    @cached_property
+    @lazy
     def rejects(self) -> bool:
         """Whether the action returns a failure; an early success is no rejection."""
         jump, value = self._ending
@@ -86,7 +86,7 @@ class Guard:
             return True
         return self.logs_error
 
-    @cached_property
+    @lazy
     def logs_error(self) -> bool:
         """Whether the action, as written in this function, calls an error log."""
         file, syntax = self.function.file, self.function.syntax
@@ -96,7 +96,7 @@ class Guard:
             for name in _CALLED.findall(file.source.code, syntax.start(node), syntax.end(node))
         )
 
-    @cached_property
+    @lazy
     def _ending(self) -> tuple[str, Expr | None]:
         """The keyword with which the action ends, if any, and its value."""
         code, syntax = self.function.file.source.code, self.function.syntax

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from functools import cached_property
+from functools import cache
 
 from tree_sitter import Node
 
@@ -13,6 +13,7 @@ from checks.cpp.file import cpp_file
 from checks.cpp.flow import fallback_test
 from checks.cpp.function import Function
 from checks.cpp.guards import Guard, as_guard, guard_of
+from checks.cpp.lazy import lazy
 from checks.profile import Profile
 
 _PUNCTUATION = re.compile(rb"\([^(){}]*\)|[(){},]")
@@ -43,7 +44,7 @@ class LogStyle:
         self.optional_getters = re.compile(section["optional-getters"])
         self.constants = {aspect: re.compile(pattern) for aspect, pattern in section["constants"].items()}
         self.types = {aspect: re.compile(pattern) for aspect, pattern in section["types"].items()}
-        self.conversions = re.compile(section["conversions"])
+        self.is_conversion = cache(re.compile(section["conversions"]).search)
         self.api_headers = re.compile(section["api-headers"])
         self.host_headers = re.compile(section["host-headers"])
         self.string_functions = frozenset(section["string-functions"])
@@ -68,7 +69,7 @@ class Log:
         file = self.function.file
         return bool(file.dialect.error_logs.search(self.name) or file.check_macro(self.name))
 
-    @cached_property
+    @lazy
     def spans(self) -> list[tuple[int, int]]:
         """Where each argument lies, by brackets alone: a comma in `<a, b>` is miscounted."""
         code = self.function.file.source.code
@@ -85,18 +86,13 @@ class Log:
                 depth += 1 if sign in b"({" else -1
         return spans
 
-    @cached_property
-    def raw(self) -> bytes:
-        """The arguments as written, for a quick look before parsing."""
-        return self.function.file.source.data[self.spans[0][0] : self.spans[-1][1]] if self.spans else b""
-
-    @cached_property
+    @lazy
     def node(self) -> Node | None:
         """The call; None if the function does not parse."""
         node = self.function.syntax.node_at(self.start).parent if self.function.parses else None
         return node if node is not None and node.type == "call_expression" else None
 
-    @cached_property
+    @lazy
     def arguments(self) -> list[Node]:
         return self.node.children[-1].named_children if self.node else []
 
@@ -107,27 +103,27 @@ class Log:
     def lines(self) -> tuple[int, int]:
         return self.function.lines(self.node) if self.node else (self.function.file.line(self.start),) * 2
 
-    @cached_property
+    @lazy
     def guard(self) -> Guard | None:
         """The test whose action this log is."""
         if self.node is None:
             return None
         return as_guard(self.function, self.node) or guard_of(self.function, self.node)
 
-    @cached_property
+    @lazy
     def condition(self) -> Expr | None:
         """Why it runs: its guard's condition, or that of the `else` or `default` in which it stands."""
         if self.guard:
             return self.guard.condition
         return fallback_test(self.function, self.node.parent) if self.node and self.node.parent else None
 
-    @cached_property
+    @lazy
     def said(self) -> list[Expr]:
         """The arguments that make up the message: all but the operator's name or the error code."""
         first = min(self.style.formats.get(self.name, [1]))
         return [self.function.expr(node) for node in self.arguments[first:]]
 
-    @cached_property
+    @lazy
     def parts(self) -> list[Expr]:
         """`said`, and the pieces from which the strings among them were built earlier in the function."""
         return self._with_pieces(self.said)
@@ -168,12 +164,11 @@ class Log:
         return pieces if any(self._is_text(piece) for piece in pieces) else []
 
     def _is_text(self, expr: Expr) -> bool:
-        conversions = self.style.conversions
-        return any(
-            part.kind == "string" or (part.kind == "call" and conversions.search(part.name)) for part in expr.walk()
-        )
+        if '"' in expr.key:
+            return True
+        return any(part.kind == "call" and self.style.is_conversion(part.name) for part in expr.walk())
 
-    @cached_property
+    @lazy
     def printed(self) -> list[Expr]:
         """The values that the message shows, without the conversions and joins that make text of them."""
         return self.values_shown_by(*self.said)
@@ -186,12 +181,12 @@ class Log:
         if expr.kind == "string":
             return []
         is_join = expr.kind in ("binary", "list") or (expr.kind == "call" and expr.receiver is None)
-        is_conversion = expr.kind == "call" and self.style.conversions.search(expr.name)
+        is_conversion = expr.kind == "call" and self.style.is_conversion(expr.name)
         if is_conversion or expr.kind == "ternary" or (is_join and self._is_text(expr)):
             return [value for child in expr.children for value in self.values_in(child)]
         return [expr]
 
-    @cached_property
+    @lazy
     def words(self) -> str:
         """All the literal text of the message."""
         return " ".join(part.name for expr in self.parts for part in expr.walk() if part.kind == "string")

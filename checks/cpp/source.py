@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import re
-from functools import cached_property
 
 from checks.context import Skip, file_fact
 from checks.cpp import masking, outline
 from checks.cpp.expr import Expr
+from checks.cpp.lazy import lazy
 from checks.cpp.syntax import Syntax, parse_expression
 from checks.profile import Profile
 from checks.text import Text
 
-_INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)', re.MULTILINE)
+_INCLUDE = re.compile(rb'#(?<!\S#)(?<!/ #)[ \t]*include[ \t]*["<]([^">\n]+)')
 _DEFINE = re.compile(rb"\s*(\w+)(\(?)")
 _CONSTANT_TYPE = re.compile(rb"\bconst(?:expr)?\b[^=()]*[\w>*&]\s*$")
 _AFTER_NAME = re.compile(rb"\s*(?:\[[^\]]*\]\s*)?(?:=(?!=)|(?=\{))([^;]*);")
@@ -60,28 +60,29 @@ class Source:
         self.data = data
         self.path = path
         self._bodies: dict[int, Syntax] = {}
+        self._mentions: dict[str, list[int]] = {}
         self._constants: dict[str, list[tuple[int, Expr | None]]] = {}
 
-    @cached_property
+    @lazy
     def _blanked(self) -> bytes:
         return masking.blank_literals(self.data)
 
-    @cached_property
+    @lazy
     def _directives(self) -> list[masking.Directive]:
         return masking.find_directives(self._blanked)
 
-    @cached_property
+    @lazy
     def branches(self) -> list[outline.Branch]:
         return outline.find_branches(self._blanked, self._directives)
 
-    @cached_property
+    @lazy
     def code(self) -> bytes:
         """`data` with comments, preprocessor lines and the insides of literals blanked: the copy to search."""
         ranges = [(directive.start, directive.end) for directive in self._directives]
         ranges += [(branch.start, branch.end) for branch in self.branches if branch.dropped]
         return masking.blank_ranges(self._blanked, ranges)
 
-    @cached_property
+    @lazy
     def extents(self) -> list[outline.Extent]:
         try:
             return outline.find_functions(self.code)
@@ -95,14 +96,19 @@ class Source:
             self._bodies[extent.body] = Syntax(self.data, self.code[extent.body : extent.end], extent.body)
         return self._bodies[extent.body]
 
+    def mentions(self, word: str) -> list[int]:
+        if word not in self._mentions:
+            self._mentions[word] = find_word(self.code, word.encode()) if word.encode() in self.data else []
+        return self._mentions[word]
+
     def line(self, offset: int) -> int:
         return self.data.count(b"\n", 0, offset) + 1
 
-    @cached_property
+    @lazy
     def includes(self) -> list[str]:
         return [name.decode().strip() for name in _INCLUDE.findall(self.data)]
 
-    @cached_property
+    @lazy
     def _defines(self) -> dict[str, list[tuple[int, int, bool]]]:
         """For each macro, where each definition starts and ends, and whether it takes arguments."""
         defines: dict[str, list[tuple[int, int, bool]]] = {}
@@ -129,7 +135,7 @@ class Source:
             for start, end, is_call in self._defines.get(name, ())
             if not is_call
         ]
-        for at in find_word(code, word):
+        for at in self.mentions(name):
             if value := _AFTER_NAME.match(code, at + len(word)):
                 floor = max(0, at - 300)
                 start = max(floor, *(code.rfind(mark, floor, at) for mark in b";{}("))
@@ -137,7 +143,7 @@ class Source:
                     found.append((at, parse_expression(self.data[value.start(1) : value.end(1)])))
         return found or self._enumerators.get(name, [])
 
-    @cached_property
+    @lazy
     def _enumerators(self) -> dict[str, list[tuple[int, Expr | None]]]:
         found: dict[str, list[tuple[int, Expr | None]]] = {}
         for enum in _ENUM.finditer(self.code):

@@ -64,7 +64,9 @@ def _is_narrowed_earlier(log: Log, subjects: set[Expr]) -> bool:
     assert log.guard is not None
     return any(
         test.name in ("==", "!=") and not subjects.isdisjoint(test.args)
-        for known in conditions_at(log.function, log.guard.node)
+        for known in conditions_at(
+            log.function, log.guard.node, about=[name for one in subjects for name in one.names()]
+        )
         for test in known.condition.atoms()
     )
 
@@ -132,7 +134,7 @@ def _filled_in(log: Log) -> str:
 def _spelled(log: Log, expr: Expr, depth: int = 0) -> str:
     if expr.kind == "string":
         return expr.name
-    if expr.kind == "call" and log.style.conversions.search(expr.name) and len(expr.children) == 1:
+    if expr.kind == "call" and log.style.is_conversion(expr.name) and len(expr.children) == 1:
         return _spelled(log, expr.children[0], depth)
     if expr.kind == "binary" and expr.name == "+" and log.values_in(expr) != [expr]:
         return "".join(_spelled(log, side, depth) for side in expr.args)

@@ -36,6 +36,7 @@ from checks.cpp.expr import Expr
 from checks.cpp.file import CppFile, cpp_file
 from checks.cpp.flow import Known, conditions_at
 from checks.cpp.function import Function
+from checks.cpp.source import find_word
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
 from checks.rules._code import quote, rewritten
@@ -43,7 +44,17 @@ from checks.text import Text
 
 _QUESTION = re.compile(rb"\?")
 _SAME_ARMS = re.compile(rb"\?[\s(]*((?:[^?:;\s()]|::)++)(?:[^?:;]|::)*+:[\s(]*\1")
-_TESTS = re.compile(rb"(?:if|while|switch|CHECK\w*|_IF)\s*(?:constexpr\s*)?\([^;{]*|for\s*\([^;]*;[^;]*")
+# One pattern for each opening, since a search for a fixed opening is many times faster.
+_TESTS = [
+    *(
+        re.compile(word + rb"\w*\s*(?:constexpr\s*)?\([^;{]*")
+        for word in (b"if", b"while", b"switch", b"CHECK", b"_IF")
+    ),
+    re.compile(rb"for\s*\([^;]*;[^;]*"),
+]
+_JOINS = re.compile(rb"&&|\|\|")
+_LEAVES = re.compile(rb"return|break|continue|throw|goto|else|^[^;]*$")
+_NOT_BRACES = bytes(set(range(256)) - set(b"{}"))
 _BEFORE_CONDITION = re.compile(rb"[(),;{}?]|(?<![=!<>])=(?!=)|(?<!:):(?!:)")
 _VARIABLE = re.compile(rb"\b(?!static_cast|nullptr|return|this|true|false|u?int\d+_t)[A-Za-z_]\w*\b(?!::)")
 
@@ -74,15 +85,34 @@ def _is_suspect(function: Function, at: int) -> bool:
     if _SAME_ARMS.match(source.code, at):
         return True
     start = _start_of_condition(source.code, function.start, at)
-    statement = source.code[max(function.start, source.code.rfind(b";", 0, start)) : start]
-    earlier = b" ".join(_TESTS.findall(source.code, function.start, start))
-    if b"?" in statement or b"&&" in statement or b"||" in statement:
-        earlier += statement
+    tests = [
+        names
+        for test in _JOINS.split(source.code[start:at])
+        if (names := _VARIABLE.findall(test)) and (names := [name for name in names if not name.isupper()] or names)
+    ]
+
+    def repeats(text: bytes) -> bool:
+        return any(all(name in text and find_word(text, name) for name in names) for names in tests)
+
+    before = source.code[function.start : start]
+    if not repeats(before):
+        return False
+    statement = before[before.rfind(b";") + 1 :]
+    if (b"?" in statement or _JOINS.search(statement)) and repeats(statement):
+        return True
     return any(
-        all(name in earlier for name in names if not name.isupper())
-        for test in re.split(rb"&&|\|\|", source.code[start:at])
-        if (names := _VARIABLE.findall(test))
+        repeats(test[0]) and _may_govern(before[test.start() :])
+        for opening in _TESTS
+        for test in opening.finditer(before)
     )
+
+
+def _may_govern(text: bytes) -> bool:
+    """Whether the test at the start of a text may bear on its end: its block is still open, or it left."""
+    braces = text.translate(None, _NOT_BRACES)
+    while b"{}" in braces:
+        braces = braces.replace(b"{}", b"")
+    return not braces.startswith(b"}") and bool(braces or not text.startswith(b"if") or _LEAVES.search(text))
 
 
 def _start_of_condition(code: bytes, floor: int, at: int) -> int:
@@ -136,18 +166,22 @@ def _decided(function: Function, node: Node, test: Expr) -> tuple[bool, Known] |
     if not writes.is_stable(function, test):
         return None
     words = _words(test)
+    related = [
+        (known, outcome)
+        for known in conditions_at(function, node, about=words)
+        for outcome in logic.parts(known.test, known.outcome)
+        if not words.isdisjoint(_words(outcome.test))
+    ]
+    # Looking for writes costs most, so it waits until the tests alone would decide.
+    if all(logic.decide(function, test, [outcome for _, outcome in some]) is None for some in (related, related[:1])):
+        return None
     outcomes: list[logic.Outcome] = []
-    for known in conditions_at(function, node):
-        fresh = [
-            outcome
-            for outcome in logic.parts(known.test, known.outcome)
-            if not words.isdisjoint(_words(outcome.test))
-            and _compiled_together(function.file, known.start, test.start)
-            and not writes.may_change(function, outcome.test, known, node)
-        ]
-        outcomes += fresh
-        if fresh and (value := logic.decide(function, test, outcomes)) is not None:
-            return value, known
+    for known, outcome in related:
+        is_compiled = _compiled_together(function.file, known.start, test.start)
+        if is_compiled and not writes.may_change(function, outcome.test, known, node):
+            outcomes.append(outcome)
+            if (value := logic.decide(function, test, outcomes)) is not None:
+                return value, known
     return None
 
 

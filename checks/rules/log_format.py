@@ -49,7 +49,7 @@ _SORT_NAMES: dict[Sort, Text] = {
 _ONLY_LITERALS = re.compile(rb'\s*(?:" *"\s*)+')
 _PLAINLY_CHARS = re.compile(rb'(?:c_str\(\)|GetString\(\)|GetNode\w+\(\)|")[\s)]*$')
 _MAY_BE_TEXT = re.compile(rb'"|[sS]tr(?!id)|[nN]ame')
-_FLOAT_NAMES = re.compile(rb"\b(?:float|double)[\s&]+(\w+)")
+_FLOAT_NAMES = [re.compile(word + rb"[\s&]+(\w+)") for word in (b"float", b"double")]
 _WORD = re.compile(rb"\w+")
 
 
@@ -66,7 +66,7 @@ class LogFormat(FileRule):
         if not logs:
             return
         is_api = _is_api(logs, place)
-        floats = set(_FLOAT_NAMES.findall(logs[0].function.file.source.code))
+        floats = {name for pattern in _FLOAT_NAMES for name in pattern.findall(logs[0].function.file.source.code)}
         for log in logs:
             positions = log.style.formats[log.name]
             if is_api is not None:

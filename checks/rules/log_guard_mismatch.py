@@ -111,9 +111,12 @@ def _wrong_value(check: _Check, checks: list[_Check]) -> Hit | None:
     log = check.log
     is_classified = log.name in log.style.aspect_of and len(log.said) == 3
     shown = log.values_shown_by(log.said[1]) if is_classified else log.printed
+    strangers = [value for value in shown if value not in check.operands and not is_constant(value)]
+    if not strangers:
+        return None
     inside = {_spelling(part) for part in check.condition.walk()}
     told = {_spelling(part) for said in log.parts for part in said.walk()}
-    strangers = [value for value in shown if _spelling(value) not in inside and not is_constant(value)]
+    strangers = [value for value in strangers if _spelling(value) not in inside]
     unshown = [operand for operand in check.operands if _spelling(operand) not in told]
     label = log.said[0].name if is_classified and log.said[0].kind == "string" else log.words
     for stranger in strangers:
@@ -156,7 +159,7 @@ def _root(expr: Expr) -> str:
 
 def _spelling(expr: Expr) -> str:
     """The same for `shape.GetDim(i)` and `shape[i]`."""
-    return re.sub(r"\.GetDim\((.*)\)$", r"[\1]", expr.key)
+    return f"{expr.receiver}[{expr.args[0]}]" if expr.name == "GetDim" and expr.args else expr.key
 
 
 def _are_twins(check: _Check, checks: list[_Check], tested: Expr, shown: Expr) -> bool:

@@ -156,7 +156,7 @@ def _order(log: Log) -> Text | None:
 
 def _literal(log: Log, expr: Expr) -> str | None:
     """The text of an argument that is the same on every run."""
-    if expr.kind == "call" and expr.receiver and log.style.conversions.search(expr.name):
+    if expr.kind == "call" and expr.receiver and log.style.is_conversion(expr.name):
         expr = expr.receiver
     if expr.kind == "name" and len(log.function.assignments(expr.name)) == 1:
         expr = log.function.value_of(expr.name, log.start) or expr

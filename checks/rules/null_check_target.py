@@ -188,7 +188,7 @@ def _is_checked_elsewhere(function: Function, call: Expr) -> bool:
 
 def _earlier_check(function: Function, guard: Guard, tested: Expr) -> int | None:
     """Where the pointer was found not to be null, if it has not been written since."""
-    for known in conditions_at(function, guard.node):
+    for known in conditions_at(function, guard.node, about=[tested.name]):
         for outcome in logic.parts(known.test, known.outcome):
             if logic.decide(function, tested, [outcome]) and not writes.may_change(function, tested, known, guard.node):
                 return known.start
