@@ -17,7 +17,6 @@ from checks.cpp.logs import LogStyle
 
 _MAX_DEPTH = 7
 _MAX_PLACES = 4
-_ASSIGNED = re.compile(rb"\s*(?:\[[^\]]*\]\s*)?=(?!=)")
 
 
 class Measure(NamedTuple):
@@ -142,7 +141,7 @@ class Tracer:
 
     def _member_values(self, function: Function, member: Expr) -> Iterator[tuple[Function, Expr]]:
         file = function.file
-        places = [at for at in file.mentions(member.name) if _ASSIGNED.match(file.source.code, at + len(member.name))]
+        places = file.source.assigned(member.name)
         nearby = [at for at in places if function.start < at < member.start]
         for at in nearby[-_MAX_PLACES:] or places[:_MAX_PLACES]:
             owner = file.function_at(at)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 from functools import reduce
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from tree_sitter import Node
@@ -11,6 +12,8 @@ from tree_sitter import Node
 from checks.cpp.expr import Expr, negate, simplify
 from checks.cpp.function import Function
 from checks.cpp.guards import Guard, as_guard, final_jump
+
+_MAX_NEAREST = 30
 
 
 class Known(NamedTuple):
@@ -40,6 +43,11 @@ def conditions_at(function: Function, node: Node, exits: bool = True, about: Col
             yield from _earlier_exits(function, parent, node, [word.encode() for word in about])
         yield from _branch(function, parent, node)
         node = parent
+
+
+def conditions_about(function: Function, node: Node, words: Collection[str]) -> Iterator[Known]:
+    """The nearest conditions that may bear on some variables or calls."""
+    return islice(conditions_at(function, node, about=words), _MAX_NEAREST)
 
 
 def _branch(function: Function, parent: Node, node: Node) -> Iterator[Known]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from tree_sitter import Node
 
-from checks.cpp import outline
+from checks.cpp import limits, outline
 from checks.cpp.expr import Expr
 from checks.cpp.lazy import lazy
 from checks.cpp.source import declared_type, find_word
@@ -23,7 +23,7 @@ _KEYWORDS = frozenset({b"if", b"for", b"while", b"switch", b"return", b"sizeof",
 _PARAMETER = re.compile(r"(.*[\s*&])(\w+)\s*(\[.*\])?", re.DOTALL)
 _MAY_ASSIGN = re.compile(rb"\s*(?:[-+*/%|&^]?=(?!=)|<<=|>>=|\+\+|--|[({]|:(?!:))")
 _ONLY_READS = re.compile(r"_cast<|^std::(?:to_string|min|max|abs|string)\b|To\w*String$|^u?int\d+_t$")
-_NOT_PARENTHESES = bytes(set(range(256)) - set(b"()"))
+_MAX_RESOLVED = 600  # characters; each level of locals can multiply the size of a value
 _CALLEE_PARTS = frozenset(
     {"field_expression", "qualified_identifier", "template_function", "template_method", "dependent_name"}
 )
@@ -100,20 +100,27 @@ class Function:
         return self.file.source.body(self._extent)
 
     @lazy
+    def is_within_limits(self) -> bool:
+        """Whether the body is small enough to be read. If not, the file is listed as skipped."""
+        cause = limits.excess(self.code)
+        if cause:
+            self._skip(self.line, cause)
+        return cause is None
+
+    @lazy
     def parses(self) -> bool:
         """Whether the body can be read. If not, the file is listed as skipped and the function yields no facts."""
-        if _nests_too_deep(self.code):
-            line, cause = self.line, outline.TOO_DEEP
-        elif fault := self.syntax.first_fault():
-            line, cause = self.file.line(self.syntax.start(fault)), Text("the syntax is not understood", "语法无法识别")
-        else:
-            return True
+        fault = self.syntax.first_fault() if self.is_within_limits else None
+        if fault:
+            self._skip(self.file.line(self.syntax.start(fault)), Text("the syntax is not understood", "语法无法识别"))
+        return self.is_within_limits and fault is None
+
+    def _skip(self, line: int, cause: Text) -> None:
         reason = Text(
             f"{self.name or 'a function'} does not parse and was not checked: at line {line}, {cause.en}",
             f"函数 {self.name} 无法解析，未检查：第 {line} 行，{cause.zh}",
         )
         self.file.context.skip(self.file.path, reason)
-        return False
 
     def expr(self, node: Node) -> Expr:
         return self.syntax.expr(node)
@@ -249,7 +256,8 @@ class Function:
         values = {}
         for name in expr.names() if depth else ():
             if (value := self.value_of(name, at)) is not None:
-                values[name] = self.resolve(value, value.start, depth - 1)
+                resolved = self.resolve(value, value.start, depth - 1)
+                values[name] = resolved if len(resolved.key) <= _MAX_RESOLVED else value
         return expr.substitute(values) if values else expr
 
     def _block_of(self, node: Node) -> Node:
@@ -267,13 +275,3 @@ class Function:
             statement = self.syntax.node_at(at).parent
             if statement is not None and statement.type == "return_statement" and statement.named_child_count:
                 yield self.expr(statement.named_children[0]), statement
-
-
-def _nests_too_deep(code: bytes) -> bool:
-    parentheses = code.translate(None, _NOT_PARENTHESES)
-    for _ in range(outline.MAX_NESTING):
-        shorter = parentheses.replace(b"()", b"")
-        if len(shorter) == len(parentheses):
-            return False
-        parentheses = shorter
-    return b"()" in parentheses

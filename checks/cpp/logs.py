@@ -87,6 +87,17 @@ class Log:
         return spans
 
     @lazy
+    def lead(self) -> bytes:
+        """The code between the last `;` and the call, where its guard stands unless other statements intervene."""
+        code = self.function.file.source.code
+        return code[max(self.function.start, code.rfind(b";", self.function.start, self.start)) : self.start]
+
+    @lazy
+    def written(self) -> bytes:
+        """The arguments after the first, as written."""
+        return self.function.file.source.data[self.spans[0][1] : self.spans[-1][1]] if self.spans else b""
+
+    @lazy
     def node(self) -> Node | None:
         """The call; None if the function does not parse."""
         node = self.function.syntax.node_at(self.start).parent if self.function.parses else None
@@ -204,4 +215,5 @@ def logs_in(context: Context, path: str) -> list[Log]:
         if name in style.names
         and not (code[at - 1 : at].isalnum() or code[at - 1] == ord("_"))
         and (function := file.function_at(at))
+        and function.is_within_limits
     ]

@@ -9,7 +9,7 @@ _MAX_MACRO_CALL = 4000
 
 _LITERAL_OR_COMMENT = re.compile(
     rb"""/(?:/[^\n]*(?:(?<=\\)\n[^\n]*)*|\*[^*]*(?:\*(?!/)[^*]*)*(?:\*/)?)"""
-    rb"""|"(?:(?<=R")([^ ()\\\n"]{0,16})\((?s:.*?)\)\1"|[^"\\\n]*(?:\\(?s:.)[^"\\\n]*)*")"""
+    rb"""|"(?:(?<=R")([^ ()\\\n"]{0,16})\((?s:.*?)(?:\)\1"|\Z)|[^"\\\n]*(?:\\(?s:.)[^"\\\n]*)*")"""
     rb"""|'(?<![0-9]')(?:[^'\\\n]|\\.[0-9a-fA-F]*)'"""
 )
 _DIRECTIVE = re.compile(rb"#[ \t]*(\w*)([^\n]*(?:(?<=\\)\n[^\n]*)*)")
@@ -22,7 +22,7 @@ _EMPTY_ARGUMENT = re.compile(rb",\s(?=\s*[,)])|,(?=[,)])")
 _WIDTH_MACRO = re.compile(rb"PRI(?<!\wPRI)[diouxX](?:8|16|32|64|MAX|PTR)\b")
 # Device code adds address spaces (`__gm__ T*`), scopes (`__VEC_SCOPE__ {`) and launches (`f<<<n>>>(x)`).
 _EXTENSION = re.compile(rb"__(?<!\w__)[a-zA-Z]\w*__(?=\s*[\w{*&]|(?<=[a-z]__)\s*>)")
-_LAUNCH = re.compile(rb"<<<[^;]*?>>>")
+_LAUNCH = re.compile(rb"<<<[^;<]{1,400}?>>>")
 _TEMPLATE_KEYWORD = re.compile(rb"template(?<=[.>:]template)\s")
 _TYPE_ARGUMENT = re.compile(
     rb"(?<=[(,])\s*(?:(?:unsigned |const )?(?:u?int\d+_t|float|double|bool|int|char|long|size_t)|std::complex<\w+>)"

@@ -21,6 +21,7 @@ _TYPE = re.compile(
     rb"\s*(?:\w+:\s+)?(?!return\b|else\b|case\b|delete\b|goto\b|new\b)"
     rb"((?:(?:const|static|constexpr|inline|unsigned|long|volatile|__\w+__)\s+)*[\w:]+(?:<[\w\s:,*<>]+>)?(?:\s|\*|const)*&?)"
 )
+_ASSIGNED = re.compile(rb"\s*(?:\[[^\]]*\]\s*)?=(?!=)")
 _ENUM = re.compile(rb"enum\b[^{};()]*\{([^{}]*)\}")
 _WORD_BYTES = frozenset(b"0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
 
@@ -60,6 +61,7 @@ class Source:
         self.data = data
         self.path = path
         self._bodies: dict[int, Syntax] = {}
+        self._assigned: dict[str, list[int]] = {}
         self._mentions: dict[str, list[int]] = {}
         self._constants: dict[str, list[tuple[int, Expr | None]]] = {}
 
@@ -100,6 +102,12 @@ class Source:
         if word not in self._mentions:
             self._mentions[word] = find_word(self.code, word.encode()) if word.encode() in self.data else []
         return self._mentions[word]
+
+    def assigned(self, name: str) -> list[int]:
+        """The offsets at which a name, or an element of it, stands before `=`."""
+        if name not in self._assigned:
+            self._assigned[name] = [at for at in self.mentions(name) if _ASSIGNED.match(self.code, at + len(name))]
+        return self._assigned[name]
 
     def line(self, offset: int) -> int:
         return self.data.count(b"\n", 0, offset) + 1

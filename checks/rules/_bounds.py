@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from checks.cpp.expr import NEGATED, Expr
-from checks.cpp.flow import conditions_at
+from checks.cpp.flow import conditions_about
 from checks.cpp.logic import is_constant, relation
 from checks.cpp.logs import Log
 from checks.rules._printf import placeholders
@@ -64,9 +64,7 @@ def _is_narrowed_earlier(log: Log, subjects: set[Expr]) -> bool:
     assert log.guard is not None
     return any(
         test.name in ("==", "!=") and not subjects.isdisjoint(test.args)
-        for known in conditions_at(
-            log.function, log.guard.node, about=[name for one in subjects for name in one.names()]
-        )
+        for known in conditions_about(log.function, log.guard.node, [name for one in subjects for name in one.names()])
         for test in known.condition.atoms()
     )
 

@@ -34,7 +34,7 @@ from checks.context import Context
 from checks.cpp import logic, writes
 from checks.cpp.expr import Expr
 from checks.cpp.file import CppFile, cpp_file
-from checks.cpp.flow import Known, conditions_at
+from checks.cpp.flow import Known, conditions_about
 from checks.cpp.function import Function
 from checks.cpp.source import find_word
 from checks.layout import Place
@@ -73,7 +73,7 @@ class DeadTernary(FileRule):
         file = cpp_file(context, place.path)
         for function in file.functions:
             for mark in _QUESTION.finditer(file.source.code, function.start, function.end):
-                if _is_suspect(function, mark.start()) and function.parses:
+                if function.is_within_limits and _is_suspect(function, mark.start()) and function.parses:
                     node = function.syntax.node_at(mark.start()).parent
                     if node and function.expr(node).kind == "ternary" and (hit := _judge(function, node)):
                         yield hit
@@ -168,7 +168,7 @@ def _decided(function: Function, node: Node, test: Expr) -> tuple[bool, Known] |
     words = _words(test)
     related = [
         (known, outcome)
-        for known in conditions_at(function, node, about=words)
+        for known in conditions_about(function, node, words)
         for outcome in logic.parts(known.test, known.outcome)
         if not words.isdisjoint(_words(outcome.test))
     ]

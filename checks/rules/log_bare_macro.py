@@ -49,6 +49,8 @@ _DEMAND = re.compile(
     r"|\bnot (be )?(support|equal|same|the same|match|allow|valid|in )|n't (support|equal|match|be)|必须|不支持|仅支持",
     re.IGNORECASE,
 )
+_FAILED_STEP = re.compile(rb"^[;{\s}]*\w+\s*\([^&|]*(?:!= [\w:]*SUCCESS|== [\w:]*FAILED)[\s,){]*$")
+_NULL_POINTER = re.compile(rb"^[;{\s}]*\w+\s*\([\s(]*[\w.>-]+ == nullptr[\s,){]*$")
 _PRESENCE = re.compile(r"\b(exist|none|provided|given|absent|present|is required|when|if)\b", re.IGNORECASE)
 
 
@@ -63,7 +65,12 @@ class LogBareMacro(FileRule):
 
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         for log in logs_in(context, place.path):
-            if log.name in log.style.bare and log.said and log.condition and (fit := _fit(log, log.condition)):
+            if (
+                log.name in log.style.bare
+                and not _is_plainly_internal(log)
+                and log.condition
+                and (fit := _fit(log, log.condition))
+            ):
                 aspect, macro = fit
                 what = ASPECT_NAMES[aspect]
                 message = Text(
@@ -74,9 +81,18 @@ class LogBareMacro(FileRule):
                 yield Hit(place.path, log.lines[0], message, log.lines[1], key=log.words)
 
 
+def _is_plainly_internal(log: Log) -> bool:
+    """Whether the text alone shows a failed step or a null pointer: most calls need no parsing."""
+    if len(log.spans) < 2:
+        return True
+    if _FAILED_STEP.search(log.lead):
+        return _FAILURE.search(log.written.decode()) is not None
+    return _NULL_POINTER.search(log.lead) is not None and _PRESENCE.search(log.written.decode()) is None
+
+
 def _fit(log: Log, condition: Expr) -> tuple[str, str] | None:
     """The aspect that the log's guard checks, and the macro for it."""
-    if log.style.error_codes.search(log.argument(0).name) or _INTERNAL.search(log.words):
+    if not log.said or log.style.error_codes.search(log.argument(0).name) or _INTERNAL.search(log.words):
         return None
     tests = _tests(log, condition)
     checks = [test for test in tests if not _is_null_test(test)]

@@ -22,6 +22,7 @@ OP_CHECK_IF(step <= 0, OP_LOGE(name, "step must be positive, got %ld", step), re
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
@@ -42,6 +43,10 @@ _WORD = re.compile(r"(?:[A-Z]+(?![a-z])|[A-Z]?[a-z]+)\d*|\d+")
 _FILLER_WORDS = """shape shapes dim dims num size len length dtype type data ptr desc storage origin view value val get
 input output in out tensor info param params attr format context tiling cur str is the of index idx rank count d op"""
 _FILLER = frozenset(_FILLER_WORDS.split())
+_MAX_TWINS = 10
+_LITERAL = re.compile(rb'"([^"]*)"')
+_VALUE_WORD = re.compile(rb"\b(?!static_cast|u?int\d+_t\b|[A-Z_\d]+\b)[A-Za-z_]\w*\b(?!::)")
+_COMPARISON = re.compile(rb"(?:[<!=]=|<|(?<!-)>)(?!\s*(?:nullptr|[\w:]*(?:SUCCESS|FAILED)))")
 _PRINTF_NOISE = re.compile(r"%[-\d.]*[lzh]*[a-z]|\\[nt]")
 
 
@@ -54,20 +59,53 @@ class LogGuardMismatch(FileRule):
         return place.is_cpp and place.layer in ("host", "api", "graph")
 
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
-        for _, logs in groupby(logs_in(context, place.path), lambda log: log.function):
-            checks = [_Check(log, log.guard.condition) for log in logs if log.is_error and log.guard and log.said]
-            for check in checks:
-                if hit := _wrong_value(check, checks) or _wrong_name(check, checks) or _wrong_limit(check):
+        errors = (log for log in logs_in(context, place.path) if log.is_error)
+        for _, group in groupby(errors, lambda log: log.function):
+            logs = list(group)
+            labels = [_written_label(log) for log in logs]
+            repeats = Counter(labels)
+            for log, label in zip(logs, labels, strict=True):
+                # Each kind of fault leaves a mark in the text, so most functions are never parsed for this rule.
+                hit = None
+                if _may_print_another(log) and log.guard and log.said:
+                    hit = _wrong_value(_Check(log), logs)
+                if hit is None and repeats[label] > 1 and log.guard and log.said:
+                    twins = [twin for twin, text in zip(logs, labels, strict=True) if text == label and twin.guard]
+                    hit = _wrong_name(
+                        _Check(log), [_Check(twin) for twin in twins[:_MAX_TWINS] if twin is not log and twin.said]
+                    )
+                if hit is None and _may_state_limit(log) and log.guard and log.said:
+                    hit = _wrong_limit(_Check(log))
+                if hit:
                     yield hit
+
+
+def _written_label(log: Log) -> bytes:
+    literals = _LITERAL.findall(log.written)
+    return b"".join(literals[:1] if log.name in log.style.aspect_of else literals) or b"%d" % log.start
+
+
+def _may_print_another(log: Log) -> bool:
+    if len(log.spans) < 3:
+        return False
+    start, end = log.spans[2] if log.name in log.style.aspect_of else (log.spans[1][1], log.spans[-1][1])
+    code = log.function.file.source.code[start:end]
+    others = set(_VALUE_WORD.findall(code)).difference(_VALUE_WORD.findall(log.lead))
+    return b"GetDim(" in code or b"[" in code or not all(log.style.is_conversion(word.decode()) for word in others)
+
+
+def _may_state_limit(log: Log) -> bool:
+    return b"(" not in log.lead or _COMPARISON.search(log.lead) is not None
 
 
 class _Check:
     """An error log with its guard's condition."""
 
-    def __init__(self, log: Log, condition: Expr) -> None:
+    def __init__(self, log: Log) -> None:
+        assert log.guard is not None
         self.log = log
-        self.condition = condition
-        self.operands = list(dict.fromkeys(_operands(condition)))
+        self.condition = log.guard.condition
+        self.operands = list(dict.fromkeys(_operands(self.condition)))
 
     def text(self, expr: Expr) -> str:
         return quote(self.log.function.file.text(expr.start, expr.end))
@@ -107,7 +145,7 @@ def _is_named(words: frozenset[str], text: str) -> bool:
     return any(word in said or (len(word) > 3 and word.rstrip("s") in text.lower().replace("_", "")) for word in words)
 
 
-def _wrong_value(check: _Check, checks: list[_Check]) -> Hit | None:
+def _wrong_value(check: _Check, logs: list[Log]) -> Hit | None:
     log = check.log
     is_classified = log.name in log.style.aspect_of and len(log.said) == 3
     shown = log.values_shown_by(log.said[1]) if is_classified else log.printed
@@ -121,7 +159,7 @@ def _wrong_value(check: _Check, checks: list[_Check]) -> Hit | None:
     label = log.said[0].name if is_classified and log.said[0].kind == "string" else log.words
     for stranger in strangers:
         for tested in unshown:
-            if _is_slip(check, checks, tested, stranger, label):
+            if _is_slip(check, logs, tested, stranger, label):
                 one, other = check.text(tested), check.text(stranger)
                 return check.hit(
                     Text(
@@ -132,7 +170,7 @@ def _wrong_value(check: _Check, checks: list[_Check]) -> Hit | None:
     return None
 
 
-def _is_slip(check: _Check, checks: list[_Check], tested: Expr, shown: Expr, label: str) -> bool:
+def _is_slip(check: _Check, logs: list[Log], tested: Expr, shown: Expr, label: str) -> bool:
     """Whether `shown` stands in the message for `tested`, and not for its own sake."""
     function = check.log.function
     if tested.receiver and tested.receiver == shown.receiver and tested.args and shown.args:
@@ -147,7 +185,7 @@ def _is_slip(check: _Check, checks: list[_Check], tested: Expr, shown: Expr, lab
     is_plain = len(check.operands) == len(check.log.printed) == 1 or _root(tested) in [
         p.name for p in function.parameters
     ]
-    return (is_named or is_plain) and _are_twins(check, checks, tested, shown)
+    return (is_named or is_plain) and _are_twins(check, logs, tested, shown)
 
 
 def _root(expr: Expr) -> str:
@@ -162,7 +200,7 @@ def _spelling(expr: Expr) -> str:
     return f"{expr.receiver}[{expr.args[0]}]" if expr.name == "GetDim" and expr.args else expr.key
 
 
-def _are_twins(check: _Check, checks: list[_Check], tested: Expr, shown: Expr) -> bool:
+def _are_twins(check: _Check, logs: list[Log], tested: Expr, shown: Expr) -> bool:
     """Whether two values are of one sort, and neither is made from the other."""
     function, at = check.log.function, check.log.start
     first, second = function.resolve(tested, at), function.resolve(shown, at)
@@ -178,7 +216,7 @@ def _are_twins(check: _Check, checks: list[_Check], tested: Expr, shown: Expr) -
     if one and other and one.aspect != other.aspect:
         return False
     swapped = check.condition.key.replace(tested.key, shown.key)
-    return any(neighbour.condition.key == swapped for neighbour in checks)
+    return any(log.guard and log.guard.condition.key == swapped for log in logs)
 
 
 def _wrong_name(check: _Check, checks: list[_Check]) -> Hit | None:

@@ -54,6 +54,13 @@ _UNFIT = {
     "size": {"dtype", "format", "rank", "length"},
     "length": {"dtype", "format", "rank"},
 }
+_NAMED_LIKE = {
+    "dtype": re.compile(rb"[dD]type(?!s?(?:Size|Bytes|Len))|DType|GetDataType"),
+    "format": re.compile(rb"[a-z]Format_?\)"),
+    "rank": re.compile(rb"GetDimNum\(\)\)"),
+    "size": re.compile(rb"GetShapeSize"),
+    "shape": re.compile(rb"ToString\([^()]*[sS]hape"),
+}
 _PLACEHOLDER = re.compile(r"(?<!%)%(?:ll?|z)?[sduf](?![a-zA-Z])")
 _REQUIREMENT = re.compile(r"\w.*\b(?:must|should|cannot|can not|only supports?)\b.*\w|^(?:must|should) ", re.IGNORECASE)
 _FILE_NAME = re.compile(r"file|path|\.(?:ini|json|cfg|conf|ya?ml)\b", re.IGNORECASE)
@@ -78,10 +85,19 @@ class LogMacroMisuse(FileRule):
                     f"`{log.name}` is deprecated. Use `{successor}`.", f"`{log.name}` 已废弃，请改用 `{successor}`。"
                 )
                 yield _hit(log, message)._replace(severity="P3")
-            elif log.name in log.style.arity and log.arguments:
+            elif log.name in log.style.arity and not _is_plainly_right(log) and log.arguments:
                 fault = _placeholder(log) or _count(log) or _config(log) or _order(log) or _family(log)
                 if fault:
                     yield _hit(log, fault)
+
+
+def _is_plainly_right(log: Log) -> bool:
+    """Whether the text alone shows a name, then a value named like the macro's aspect: most calls need no parsing."""
+    aspect = log.style.aspect_of.get(log.name)
+    if aspect not in _NAMED_LIKE or len(log.spans) != 4 or b"%" in log.written:
+        return False
+    name, actual = (log.function.file.source.code[start:end].strip() for start, end in log.spans[1:3])
+    return name.startswith(b'"') and _NAMED_LIKE[aspect].search(actual) is not None
 
 
 def _hit(log: Log, message: Text) -> Hit:

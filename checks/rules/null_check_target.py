@@ -35,7 +35,7 @@ from checks.context import Context
 from checks.cpp import logic, writes
 from checks.cpp.expr import Expr
 from checks.cpp.file import cpp_file
-from checks.cpp.flow import conditions_at
+from checks.cpp.flow import conditions_about
 from checks.cpp.function import Function
 from checks.cpp.guards import Guard, as_guard
 from checks.cpp.source import find_word
@@ -72,7 +72,7 @@ class NullCheckTarget(FileRule):
         for function in file.functions:
             for match in _NULL_CHECK.finditer(code, function.start, function.end):
                 tested = match[2] or match[3] or match[5]
-                if _is_suspect(function, match.start(), tested) and function.parses:
+                if function.is_within_limits and _is_suspect(function, match.start(), tested) and function.parses:
                     node = function.syntax.node_at(match.start(1 if match[1] else 4)).parent
                     guard = as_guard(function, node) if node else None
                     if guard and (hit := _judge(function, guard)):
@@ -188,7 +188,7 @@ def _is_checked_elsewhere(function: Function, call: Expr) -> bool:
 
 def _earlier_check(function: Function, guard: Guard, tested: Expr) -> int | None:
     """Where the pointer was found not to be null, if it has not been written since."""
-    for known in conditions_at(function, guard.node, about=[tested.name]):
+    for known in conditions_about(function, guard.node, [tested.name]):
         for outcome in logic.parts(known.test, known.outcome):
             if logic.decide(function, tested, [outcome]) and not writes.may_change(function, tested, known, guard.node):
                 return known.start

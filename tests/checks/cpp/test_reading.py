@@ -84,7 +84,16 @@ def test_a_file_whose_braces_do_not_match_is_skipped(text, cause):
     assert cause in skip.value.reason.en
 
 
-@pytest.mark.parametrize("body", ["if (n) ) = @;", "if (" + "(" * 300 + "n" + ")" * 300 + ") return 1;"])
+@pytest.mark.parametrize(
+    "body",
+    [
+        "if (n) ) = @;",
+        "if (" + "(" * 300 + "n" + ")" * 300 + ") return 1;",
+        "if (n) n++;" * 2001,
+        "if (n" + " || n" * 900 + ") return 1;",
+    ],
+    ids=["garbage", "deep", "long", "chained"],
+)
 def test_a_function_that_does_not_parse_is_skipped_and_spares_the_others(body):
     file = file_of(function_text(body) + "int Other(int n) { if (n) return 1; }")
     assert [len(list(guards(function))) for function in file.functions] == [0, 1]
