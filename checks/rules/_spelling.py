@@ -1,0 +1,29 @@
+"""codespell's dictionary of common misspellings, read on first use and without importing codespell."""
+
+from __future__ import annotations
+
+import functools
+import importlib.util
+import os
+
+
+@functools.cache
+def _dictionary() -> bytes:
+    spec = importlib.util.find_spec("codespell_lib")
+    if spec is None or spec.origin is None:
+        raise ModuleNotFoundError("codespell is not installed")
+    with open(os.path.join(os.path.dirname(spec.origin), "data", "dictionary.txt"), "rb") as file:
+        return b"\n" + file.read().replace(b"\r", b"")
+
+
+@functools.cache
+def misspellings() -> frozenset[bytes]:
+    """All in lower case."""
+    return frozenset(_dictionary().replace(b"->", b"\n").split(b"\n")[1::2])
+
+
+@functools.cache
+def corrections(word: bytes) -> list[str]:
+    data = _dictionary()
+    start = data.index(b"\n" + word + b"->") + len(word) + 3
+    return [choice.strip() for choice in data[start : data.find(b"\n", start)].decode().split(",") if choice.strip()]

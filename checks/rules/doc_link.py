@@ -1,0 +1,124 @@
+"""A relative link or image in a Markdown page whose target is not in the repository.
+
+A review also reports a page that the pull request left alone, if it moved or deleted what the page links to.
+Markdown links, link definitions, `<a href>` and `<img src>` are read; code, formulas and comments are not. Names
+are compared with their case, as the forge's web pages do. The part after `#` is not checked. Of web addresses
+only an operator's "view source" link is, since it names a folder of this repository.
+
+Where one file nearby is clearly the one meant, the finding suggests it.
+
+## Bad
+
+```markdown
+See [the guide](../../CONTRIBUTING.md).
+```
+
+## Good
+
+```markdown
+See [the guide](../../../CONTRIBUTING.md).
+```
+"""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from checks.context import Context
+from checks.docs.markup import Link, links, local_target, markup_of
+from checks.layout import Place
+from checks.profile import Profile
+from checks.rule import FileRule, Hit
+from checks.rules._text import line_at, quote_text, replaced
+from checks.text import Text
+
+
+class SourceLinks:
+    def __init__(self, profile: Profile) -> None:
+        section = profile.section("markup")
+        self.text = re.compile(section["source-link-text"])
+        self.address = re.compile(section["source-link-address"])
+
+
+class DocLink(FileRule):
+    id = "doc-link"
+    severity = "P2"
+    title = Text("A link whose target is missing", "链接的目标不存在")
+
+    def examines(self, place: Place) -> bool:
+        return place.is_markdown
+
+    def check(self, context: Context, place: Place) -> Iterator[Hit]:
+        for link in links(markup_of(context, place.path)):
+            target = local_target(place.path, link.address)
+            if target is None:
+                yield from _source_link(context, place, link)
+            elif _is_path(link) and _is_missing(context, target):
+                yield _broken(context, place, link, target)
+
+
+def _is_path(link: Link) -> bool:
+    """Not `weight[i](k)` in a formula that has no dollar signs."""
+    return bool(re.search(r"^\.{0,2}/|\.[a-zA-Z]\w*(?:[#?]|$)|^[\w-]+/[\w/-]*$", link.address))
+
+
+def _is_missing(context: Context, target: str) -> bool:
+    if target.startswith(".."):
+        return False  # on the web it leads to the forge's own pages, such as ../../issues
+    while (kind := context.kind(target)) is None:
+        target = posixpath.dirname(target)
+        if (kind := context.kind(target)) is not None:
+            return kind not in ("symlink", "submodule")
+    return False
+
+
+def _broken(context: Context, place: Place, link: Link, target: str) -> Hit:
+    data, shown = context.require(place.path), quote_text(link.address)
+    found = _meant(context, place, link, target)
+    if found is None:
+        advice, suggestion = Text("Correct the link, or remove it.", "请改正或删除该链接。"), None
+    else:
+        address = posixpath.relpath(f"/{found}", f"/{posixpath.dirname(place.path)}").replace(" ", "%20")
+        address = ("./" if link.address.startswith("./") and address[0] != "." else "") + address
+        address += "".join(link.address.partition("#")[1:])
+        advice = Text(f"Link to {quote_text(address)}.", f"请改为 {quote_text(address)}。")
+        suggestion = replaced(data, link.start, link.start + len(link.address.encode()), address)
+    message = Text(
+        f"The link {shown} leads to {quote_text(target)}, which does not exist. {advice.en}",
+        f"链接 {shown} 指向的 {quote_text(target)} 不存在。{advice.zh}",
+    )
+    return Hit(place.path, line_at(data, link.start), message, suggestion=suggestion, key=link.address)
+
+
+def _meant(context: Context, place: Place, link: Link, target: str) -> str | None:
+    """The one file that differs by its case, by the number of `../`, or by its folder within the operator."""
+    folder, name = posixpath.split(target)
+    found = {posixpath.join(folder, other) for other in context.names(folder) if _plain(other) == _plain(name)}
+    tail = re.sub(r"^(?:\.{0,2}/)+", "", unquote(link.address.partition("#")[0]).replace("\\", "/"))
+    if not found and tail != "README.md":  # every folder has one of those
+        parts = place.path.split("/")
+        above = (posixpath.normpath(posixpath.join(*parts[:size], tail)) for size in range(len(parts)))
+        found = {path for path in above if context.kind(path) == "file"}
+        if not found and place.operator and target.startswith(place.operator + "/"):
+            found = {other.path for other in context.files(place.operator) if other.name == name}
+            found = {path for path in found if context.place(path).layer == context.place(target).layer}
+    return found.pop() if len(found) == 1 and place.path not in found else None
+
+
+def _plain(name: str) -> str:
+    return name.lower().replace("_", "")
+
+
+def _source_link(context: Context, place: Place, link: Link) -> Iterator[Hit]:
+    style = context.profile.view(SourceLinks)
+    match = style.address.match(link.address) if place.operator and style.text.search(link.text) else None
+    if match and place.operator and _is_missing(context, target := posixpath.normpath(unquote(match[1]))):
+        shown, own = quote_text(target), quote_text(place.operator)
+        message = Text(
+            f"The link to the source leads to {shown}, which is not in this repository. This operator is in {own}.",
+            f"源码链接指向的 {shown} 不在本仓库中。本算子位于 {own}。",
+        )
+        yield Hit(place.path, line_at(context.require(place.path), link.start), message, key=link.address)

@@ -1,0 +1,128 @@
+"""A pointer is dereferenced and only afterwards checked for null, or is dereferenced where it was found to be null.
+
+The check shows that the author expects null to arrive, and then the program crashes before it can report the error.
+Calls to functions of the same file are followed, so a use ahead of `CheckParams(...)` counts. It is no finding if the
+use is on another path than the check, if the pointer was assigned in between, or if every caller in the file has
+checked it already.
+
+## Bad
+
+```cpp
+int64_t rank = self->GetViewShape().GetDimNum();
+OP_CHECK_NULL(self, return false);
+```
+
+## Good
+
+```cpp
+OP_CHECK_NULL(self, return false);
+int64_t rank = self->GetViewShape().GetDimNum();
+```
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from checks.context import Context
+from checks.cpp.file import cpp_file
+from checks.cpp.function import Function
+from checks.cpp.guards import guard_of
+from checks.layout import Place
+from checks.rule import FileRule, Hit, Note
+from checks.rules._pointers import Event, NullStyle, always_runs, callers, events, meaning
+from checks.text import Text
+
+_BEFORE_NULL = re.compile(rb"(\w+)\s*\)?\s*$")
+_COMPARED = re.compile(rb"[!=]= ?(?:nullptr|NULL)\b|NULL\w*\((?:\s*\w+\s*,(?!\s*return))?\s*(\w+)\s*[,)]")
+_MAX_CALL_DEPTH = 3
+
+
+class NullBeforeCheck(FileRule):
+    id = "null-before-check"
+    severity = "P1"
+    title = Text("A pointer is used before its null check", "指针先使用后判空")
+
+    def examines(self, place: Place) -> bool:
+        return place.is_cpp and place.layer in ("host", "api", "graph")
+
+    def check(self, context: Context, place: Place) -> Iterator[Hit]:
+        data = context.require(place.path)
+        if b"nullptr" not in data and b"NULL" not in data:
+            return
+        style = context.profile.view(NullStyle)
+        for function in cpp_file(context, place.path).functions:
+            for name in _suspects(function, style, place.layer == "api"):
+                yield from _too_late(function, name)
+                yield from _while_null(function, name)
+
+
+def _suspects(function: Function, style: NullStyle, is_api: bool) -> list[str]:
+    """The pointers that are dereferenced before, or soon after, some null check; and all that users pass in."""
+    code, names = function.code, {}
+    for match in _COMPARED.finditer(code):
+        word = match if match[1] else _BEFORE_NULL.search(code, max(0, match.start() - 60), match.start())
+        if word:
+            end = match.start() if match[1] else code.find(b";", match.end())
+            if code.find(word[1] + b"->", 0, end) >= 0 or code.find(b"*" + word[1], 0, end) >= 0:
+                names[word[1].decode()] = True
+    if is_api and (b"Null(" in code or style.entry_points.search(function.name)):
+        names.update({parameter.name: True for parameter in function.parameters if "*" in parameter.type})
+    return [name for name in names if name]
+
+
+def _too_late(function: Function, name: str) -> Iterator[Hit]:
+    uses: list[Event] = []
+    settled = 0  # up to here, a use is of the value that an assignment is about to replace
+    for event in events(function, name):
+        kind = meaning(function, event)
+        if kind == "write":
+            uses, settled = [], function.file.source.code.find(b";", event.start)
+        elif kind == "use" and event.start > settled:
+            uses.append(event)
+        elif kind in ("check", "test"):
+            use = next((use for use in uses if always_runs(function, use.start, event.start)), None)
+            if kind == "check" and use and not _is_vouched_for(function, name):
+                yield _late_hit(function, name, use, event)
+            return
+
+
+def _is_vouched_for(function: Function, name: str, depth: int = 0) -> bool:
+    """Whether a parameter was tested before each call in this file."""
+    calls = callers(function, name)
+    if not calls or any(event.kind == "write" for event in events(function, name)):
+        return False
+    return depth == _MAX_CALL_DEPTH or all(
+        not passed.isidentifier()
+        or any(event.start < at and meaning(caller, event) in ("check", "test") for event in events(caller, passed))
+        or _is_vouched_for(caller, passed, depth + 1)
+        for caller, passed, at in calls
+    )
+
+
+def _late_hit(function: Function, name: str, use: Event, check: Event) -> Hit:
+    file = function.file
+    used = Text(f" by `{use.callee}`", f"被 `{use.callee}` ") if use.callee else Text("", "")
+    checked = Text(f", in `{check.callee}`", f"在 `{check.callee}` 中") if check.callee else Text("", "")
+    message = Text(
+        f"`{name}` is dereferenced here{used.en} and checked for null only later{checked.en}. Check it first.",
+        f"`{name}` 在此处{used.zh}解引用，之后才{checked.zh}判空。请先判空再使用。",
+    )
+    note = Note(file.path, file.line(check.start), Text("the null check", "判空在此处"))
+    return Hit(file.path, file.line(use.start), message, related=(note,), key=f"{function.name} {name}")
+
+
+def _while_null(function: Function, name: str) -> Iterator[Hit]:
+    file, word = function.file, name.encode()
+    pattern = rb"\b%s ?[!=]= ?nullptr\s*(?:,|\)\s*\{?)[^;{}]*?(?<![\w.>])(%s)->" % (word, word)
+    if word + b"->" not in function.code:
+        return
+    for match in re.compile(pattern).finditer(file.source.code, function.start, function.end):
+        guard = guard_of(function, function.syntax.node_at(match.start(1))) if function.parses else None
+        if guard and guard.condition.key == f"({name} == nullptr)":
+            message = Text(
+                f"`{name}` is dereferenced in the very branch that runs when it is null. Do without it there.",
+                f"`{name}` 在其为空时才执行的分支中被解引用。请不要在该分支中使用它。",
+            )
+            yield Hit(file.path, file.line(match.start(1)), message, key=f"{function.name} {name} null")

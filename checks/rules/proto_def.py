@@ -1,0 +1,190 @@
+"""An operator's `REG_OP` prototype and its `OpDef` disagree, or a new prototype has no guard.
+
+Graphs are built from the prototype, while kernels are chosen and tiled from the definition, which reads inputs and
+attributes by position. The two must agree on names, order, what is optional, and each attribute's type and default.
+A default that does not come down to literals, and a definition built by macros or loops, are not compared.
+
+A review also asks that a newly added `REG_OP` stand inside `#ifndef OPS_PROTO_DEF_<NAME>`: without it the operator is
+registered twice where the toolkit's own prototypes are included too.
+
+## Bad
+
+```cpp
+REG_OP(Blend).INPUT(x, TensorType({DT_FLOAT})).ATTR(axis, Int, -1).OP_END_FACTORY_REG(Blend)
+
+this->Attr("axis").AttrType(OPTIONAL).Int(0);
+```
+
+## Good
+
+```cpp
+this->Attr("axis").AttrType(OPTIONAL).Int(-1);
+```
+"""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterator
+
+from checks.context import Context
+from checks.contract.registration import Entry, Kind, Registration, Value, default_value, definitions, prototypes
+from checks.cpp.file import cpp_file
+from checks.layout import Place
+from checks.rule import Hit, Note, OperatorRule
+from checks.rules._text import quote_text
+from checks.text import Text
+
+_KINDS: dict[Kind, str] = {"input": "输入", "output": "输出", "attribute": "属性"}
+_PRESENCES = {"required": "必选", "optional": "可选", "dynamic": "动态"}
+_TYPES = frozenset({"Int", "Float", "Bool", "String", "ListInt", "ListFloat", "ListBool", "ListListInt"})
+
+
+class ProtoDef(OperatorRule):
+    id = "proto-def"
+    severity = "P2"
+    title = Text("The prototype and the definition disagree", "算子原型与 OpDef 不一致")
+
+    def examines(self, place: Place) -> bool:
+        return place.is_cpp and place.layer in ("host", "graph") and ("proto" in place.name or "_def" in place.name)
+
+    def check(self, context: Context, operator: str) -> Iterator[Hit]:
+        texts = {
+            place.path: context.read(place.path) or b"" for place in context.files(operator) if self.examines(place)
+        }
+        declared = [
+            one for path, data in texts.items() if b"REG_OP" in data for one in prototypes(cpp_file(context, path))
+        ]
+        if not declared:
+            return
+        defined = [
+            one for path, data in texts.items() if b"OpDef" in data for one in definitions(cpp_file(context, path))
+        ]
+        for prototype in declared:
+            yield from _unguarded(prototype, context.profile.section("faults")["prototype-guard"])
+            if sum(other.name == prototype.name for other in declared) == 1:
+                for definition in defined:
+                    if definition.name == prototype.name:
+                        yield from _differences(prototype, definition)
+
+
+def _unguarded(prototype: Registration, prefix: str) -> Iterator[Hit]:
+    source = prototype.file.source
+    for branch in source.branches:
+        opening = source.data[source.data.rfind(b"\n", 0, branch.start) + 1 : branch.start]
+        if branch.start < prototype.start < branch.end and prefix.encode() in opening:
+            return
+    name, guard = prototype.name, prefix + prototype.name.upper()
+    message = Text(
+        f"`REG_OP({name})` has no guard against being registered twice. "
+        f"Put it between `#ifndef {guard}`, `#define {guard}` and `#endif`.",
+        f"`REG_OP({name})` 缺少防止重复注册的宏。请用 `#ifndef {guard}`、`#define {guard}` 和 `#endif` 包住它。",
+    )
+    yield Hit(source.path, source.line(prototype.start), message, severity="P3", review_only=True)
+
+
+def _differences(prototype: Registration, definition: Registration) -> Iterator[Hit]:
+    def hit(first: Entry | None, second: Entry | None, message: Text) -> Hit:
+        there = prototype.file.line(first.start if first else prototype.start)
+        note = Note(prototype.file.path, there, Text("the prototype", "算子原型"))
+        line = definition.file.line(second.start if second else definition.start)
+        advised = Text(f"{message.en} Make the two agree.", f"{message.zh}请使两者一致。")
+        return Hit(definition.file.path, line, advised, related=(note,))
+
+    for kind in _KINDS:
+        firsts, seconds = ([entry for entry in side.entries if entry.kind == kind] for side in (prototype, definition))
+        if (found := _first_difference(firsts, seconds)) is not None:
+            ends = [side[found] if found < len(side) else None for side in (firsts, seconds)]
+            names = [[entry.name for entry in side] for side in (firsts, seconds)]
+            odd = {(side, name) for side in (0, 1) for name in names[side] if name not in names[1 - side]}
+            facets = frozenset(f"{kind} {side} {name}" for side, name in odd)
+            yield hit(ends[0], ends[1], _names_differ(kind, *names))._replace(facets=facets)
+        by_name = {entry.name: entry for entry in firsts}
+        pairs = [(by_name[entry.name], entry) for entry in seconds if entry.name in by_name]
+        by_presence: dict[tuple[str, str], list[tuple[Entry, Entry]]] = {}
+        for first, second in pairs:
+            # A prototype has no way to say that an output is optional.
+            stated = None if (kind, second.presence) == ("output", "optional") else second.presence
+            if first.presence and stated and first.presence != stated:
+                by_presence.setdefault((first.presence, stated), []).append((first, second))
+            elif message := _values_differ(prototype, first, definition, second):
+                yield hit(first, second, message)
+        for (was, now), group in by_presence.items():
+            listed = [second.name for _, second in group]
+            facets = frozenset(f"{kind} {name} {now}" for name in listed)
+            yield hit(*group[0], _presences_differ(kind, listed, was, now))._replace(facets=facets)
+
+
+def _first_difference(firsts: list[Entry], seconds: list[Entry]) -> int | None:
+    pairs = enumerate(zip(firsts, seconds, strict=False))
+    shorter = min(len(firsts), len(seconds)) if len(firsts) != len(seconds) else None
+    return next((at for at, (first, second) in pairs if first.name != second.name), shorter)
+
+
+def _names_differ(kind: Kind, firsts: list[str], seconds: list[str]) -> Text:
+    zh = _KINDS[kind]
+    lacking, extra = _listed([n for n in firsts if n not in seconds]), _listed([n for n in seconds if n not in firsts])
+    if lacking and extra:
+        return Text(
+            f"Among the {kind}s, the definition has {extra} where the prototype has {lacking}.",
+            f"OpDef 的{zh}为 {extra}，而原型中为 {lacking}。",
+        )
+    if lacking:
+        return Text(f"The definition lacks the prototype's {kind} {lacking}.", f"OpDef 缺少原型中的{zh} {lacking}。")
+    if extra:
+        return Text(f"The prototype lacks the definition's {kind} {extra}.", f"原型缺少 OpDef 中的{zh} {extra}。")
+    moved = [pair for pair in zip(firsts, seconds, strict=False) if pair[0] != pair[1]]
+    before, after = _listed([pair[0] for pair in moved]), _listed([pair[1] for pair in moved])
+    return Text(
+        f"The {kind}s are in the order {after} in the definition, but {before} in the prototype.",
+        f"OpDef 中{zh}的顺序为 {after}，而原型中为 {before}。",
+    )
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(quote_text(name) for name in names)
+
+
+def _presences_differ(kind: Kind, names: list[str], was: str, now: str) -> Text:
+    subject = f"{kind} {_listed(names)} is" if len(names) == 1 else f"{kind}s {_listed(names)} are"
+    return Text(
+        f"The {subject} {now} in the definition, but {was} in the prototype.",
+        f"{_KINDS[kind]} {_listed(names)} 在 OpDef 中为{_PRESENCES[now]}，而在原型中为{_PRESENCES[was]}。",
+    )
+
+
+def _values_differ(prototype: Registration, first: Entry, definition: Registration, second: Entry) -> Text | None:
+    name = quote_text(second.name)
+    if first.type != second.type and {first.type, second.type} <= _TYPES:
+        return Text(
+            f"The attribute {name} is of type {second.type} in the definition, but {first.type} in the prototype.",
+            f"属性 {name} 在 OpDef 中的类型为 {second.type}，而在原型中为 {first.type}。",
+        )
+    if not (first.default and second.default):
+        return None
+    was, now = prototype.file.text(*first.default), definition.file.text(*second.default)
+    if re.sub(r"\s", "", was) == re.sub(r"\s", "", now):
+        return None
+    values = default_value(prototype.file, first), default_value(definition.file, second)
+    if _agree(*values):
+        return None
+    was, now = _shown(was, values[0]), _shown(now, values[1])
+    return Text(
+        f"The attribute {name} defaults to {now} in the definition, but {was} in the prototype.",
+        f"属性 {name} 在 OpDef 中的默认值为 {now}，而在原型中为 {was}。",
+    )
+
+
+def _shown(written: str, value: Value | None) -> str:
+    is_constant = written.isidentifier() and written not in ("true", "false")
+    return quote_text(written) + (f" ({value:g})" if is_constant and isinstance(value, float) else "")
+
+
+def _agree(first: Value | None, second: Value | None) -> bool:
+    """Also where either is unknown."""
+    if isinstance(first, tuple) and isinstance(second, tuple):
+        return len(first) == len(second) and all(map(_agree, first, second))
+    if isinstance(first, float) and isinstance(second, float):
+        return math.isclose(first, second, rel_tol=1e-6)
+    return type(first) is not type(second) or first == second

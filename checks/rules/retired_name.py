@@ -1,0 +1,108 @@
+"""A name that a migration retired, on an added line; kernels are read too.
+
+After a library has moved to new names, each old one that comes back, mostly by copying an older operator, has to be
+migrated again, and some no longer compile with the next toolkit. The profile's `retired.yaml` lists the old and new
+names and the paths to which each applies. Comments, strings and a file's own definition of the name do not count.
+The line is rewritten where only one new name fits.
+
+## Bad
+
+```cpp
+__local_mem__ float* source = (__local_mem__ float*)input.GetPhyAddr();
+```
+
+## Good
+
+```cpp
+__ubuf__ float* source = (__ubuf__ float*)input.GetPhyAddr();
+```
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from checks.context import Context
+from checks.cpp.source import Source, find_word, source_of
+from checks.layout import Place
+from checks.profile import Profile
+from checks.rule import FileRule, Hit
+from checks.text import Text
+
+_DEFINED = re.compile(rb"\b(?:void|struct|class|using|auto|bool|u?int\d+_t)\s+$")
+_LOOK_BACK = 40
+
+
+class Use(NamedTuple):
+    start: int
+    old: str
+    new: tuple[str, ...]
+    certain: bool
+
+
+class Migration:
+    def __init__(self, entry: Mapping[str, Any]) -> None:
+        self._paths = re.compile(entry["paths"])
+        self._mentions = [word.encode() for word in entry.get("mentions", [""])]
+        self._before = re.compile(f"(?:{entry.get('before', '')})\\Z".encode()) if "before" in entry else None
+        self._unless = re.compile(entry["unless"].encode()) if "unless" in entry else None
+        self._within = bool(entry.get("within"))
+        self._names: dict[bytes, str | list[str]] = {old.encode(): new for old, new in entry["names"].items()}
+
+    def uses(self, source: Source) -> Iterator[Use]:
+        if not self._paths.search(source.path) or not any(word in source.data for word in self._mentions):
+            return
+        for old, new in self._names.items():
+            # The raw text is searched first: blanking the comments costs more, and few files need it.
+            offsets = self._offsets(source.data, old)
+            if not offsets or (self._unless and self._unless.search(source.code)):
+                continue
+            if self._within or not any(_DEFINED.search(source.data, max(0, at - _LOOK_BACK), at) for at in offsets):
+                choices = (new,) if isinstance(new, str) else tuple(new)
+                certain = isinstance(new, str) and not self._within
+                yield from (
+                    Use(at, old.decode(), choices, certain) for at in offsets if source.code.startswith(old, at)
+                )
+
+    def _offsets(self, data: bytes, old: bytes) -> list[int]:
+        found = [match.start() for match in re.finditer(re.escape(old), data)] if self._within else find_word(data, old)
+        return [at for at in found if not self._before or self._before.search(data, max(0, at - _LOOK_BACK), at)]
+
+
+def migrations(profile: Profile) -> list[Migration]:
+    return [Migration(entry) for entry in profile.section("retired")["migrations"]]
+
+
+class RetiredName(FileRule):
+    id = "retired-name"
+    severity = "P3"
+    title = Text("A name that a migration retired", "使用了已废弃的名称")
+    added_only = True
+
+    def examines(self, place: Place) -> bool:
+        return place.is_cpp and place.layer in ("host", "api", "graph", "kernel", "other")
+
+    def check(self, context: Context, place: Place) -> Iterator[Hit]:
+        source = source_of(context, place.path)
+        data = source.data
+        uses = sorted(use for migration in context.profile.view(migrations) for use in migration.uses(source))
+        line, counted = 1, 0
+        for start, on_line in groupby(uses, lambda use: data.rfind(b"\n", 0, use.start) + 1):
+            line, counted = line + data.count(b"\n", counted, start), start
+            yield _hit(source, line, start, list(on_line))
+
+
+def _hit(source: Source, line: int, start: int, uses: list[Use]) -> Hit:
+    names = {use.old: [f"`{name}`" for name in use.new] for use in uses}
+    message = Text(
+        " ".join(f"`{old}` is retired: write {' or '.join(new)}." for old, new in names.items()),
+        "".join(f"`{old}` 已废弃，请改用 {' 或 '.join(new)}。" for old, new in names.items()),
+    )
+    text = source.data[start : source.data.find(b"\n", start)]
+    for use in reversed(uses):
+        text = text[: use.start - start] + use.new[0].encode() + text[use.start - start + len(use.old) :]
+    suggestion = text.decode() if all(use.certain for use in uses) else None
+    return Hit(source.path, line, message, suggestion=suggestion, key=" ".join(sorted(names)))
