@@ -15,7 +15,9 @@ from checks.cpp.expr import Expr
 from checks.cpp.function import Function
 from checks.cpp.lazy import lazy
 from checks.cpp.macros import CheckMacro, read_check_macro
+from checks.cpp.outline import find_debris
 from checks.cpp.source import Source, declared_type, source_of
+from checks.text import Text
 
 _ARITHMETIC: dict[str, Callable[[int, int], int]] = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 _MAX_HEADERS = 60
@@ -46,7 +48,15 @@ class CppFile:
     @lazy
     def functions(self) -> list[Function]:
         """Every function with a body, none of them parsed yet. Raises `Skip` if the braces do not match."""
-        return [Function(self, extent) for extent in self.source.extents]
+        functions = [Function(self, extent) for extent in self.source.extents]
+        # No rule may have cause to parse the broken part, and still the file must not pass as clean.
+        if (at := find_debris(self.source.code)) is not None:
+            line = self.line(at)
+            reason = Text(
+                f"does not parse at line {line}, and was checked in part", f"第 {line} 行无法解析，仅检查了部分内容"
+            )
+            self.context.skip(self.path, reason)
+        return functions
 
     def functions_named(self, name: str) -> list[Function]:
         if name.encode() not in self.source.data:

@@ -40,6 +40,22 @@ class Extent(NamedTuple):
     owner: str  # the class in whose body it stands
 
 
+def find_debris(code: bytes) -> int | None:
+    """The offset of something that no C++ holds: an unmatched parenthesis, a conflict marker, a stray sign."""
+    found = [at for sign in (b"@", b"`", b"<<<<<<<") if (at := code.find(sign)) >= 0]
+    if not found and code.count(b"(") != code.count(b")"):
+        opened = []
+        for mark in re.finditer(rb"[()]", code):
+            if mark[0] == b"(":
+                opened.append(mark.start())
+            elif not opened:
+                return mark.start()
+            else:
+                opened.pop()
+        return opened[0]
+    return min(found, default=None)
+
+
 def find_functions(code: bytes) -> list[Extent]:
     extents: list[Extent] = []
     scopes: list[tuple[int, str]] = []

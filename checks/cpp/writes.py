@@ -35,9 +35,20 @@ def may_change(function: Function, test: Expr, known: Known, node: Node) -> bool
         offsets = [at for at in function.mentions(name) if any(start <= at < end for start, end in spans)]
         if any(_writes(function, at, test) for at in offsets):
             return True
-        if not function.declares(name) and not name.isupper() and _calls_write(function, spans, _fields(test) | {name}):
-            return True
-    return False
+    shared = {name for name in test.names() if not function.declares(name) and not name.isupper()}
+    return bool(shared) and _calls_write(function, _without_calls_round(function, node, spans), shared | _fields(test))
+
+
+def _without_calls_round(function: Function, node: Node, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """A call that takes the node as an argument runs after it, unless a loop brings it back."""
+    if spans[-1][1] != function.syntax.start(node):
+        return spans
+    while (parent := node.parent) is not None and not parent.type.endswith("_statement"):
+        if node.type == "argument_list":
+            start, end = function.syntax.start(parent), function.syntax.start(node)
+            spans = [part for low, high in spans for part in ((low, min(high, start)), (max(low, end), high))]
+        node = parent
+    return spans
 
 
 def _spans_between(function: Function, known: Known, node: Node) -> list[tuple[int, int]]:

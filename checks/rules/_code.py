@@ -1,12 +1,23 @@
-"""Showing and rewriting C++ in findings."""
+"""What the C++ rules share: which files they read, and how they show and rewrite code."""
 
 from __future__ import annotations
 
 from tree_sitter import Node
 
 from checks.cpp.function import Function
+from checks.layout import Place
 
 _MAX_QUOTED = 70
+
+
+def is_host_side(place: Place) -> bool:
+    """Whether it is C++ that ships and runs on the host, in an operator or shared among them."""
+    return place.is_cpp and place.layer in ("host", "api", "graph", "other")
+
+
+def identity(*texts: str) -> str:
+    """A hit's key, which reformatting the code leaves as it is."""
+    return "".join("|".join(texts).split())
 
 
 def quote(code: str) -> str:

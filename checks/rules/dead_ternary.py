@@ -39,7 +39,7 @@ from checks.cpp.function import Function
 from checks.cpp.source import find_word
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
-from checks.rules._code import quote, rewritten
+from checks.rules._code import is_host_side, quote, rewritten
 from checks.text import Text
 
 _QUESTION = re.compile(rb"\?")
@@ -65,7 +65,7 @@ class DeadTernary(FileRule):
     title = Text("A conditional expression with only one outcome", "三目表达式只有一种结果")
 
     def examines(self, place: Place) -> bool:
-        return place.is_cpp and place.layer in ("host", "api", "graph", "kernel")
+        return is_host_side(place) or (place.is_cpp and place.layer == "kernel")
 
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         if place.layer == "kernel" and b"?" not in context.require(place.path):
@@ -132,7 +132,7 @@ def _judge(function: Function, node: Node) -> Hit | None:
     test_node, first_node, second_node = node.children[::2]
     shown = quote(function.text(test_node))
     line, end_line = function.lines(node)
-    key = f"{function.name} {function.expr(node).key}"
+    key = test.key
     if first == second and _spelling(function, first_node) == _spelling(function, second_node):
         arm = quote(function.text(first_node))
         message = Text(

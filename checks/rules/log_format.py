@@ -34,7 +34,7 @@ from checks.cpp.values import Sort, sort_of
 from checks.findings import Severity
 from checks.layout import Place
 from checks.rule import FileRule, Hit
-from checks.rules._code import quote, rewritten_range
+from checks.rules._code import identity, is_host_side, quote, rewritten_range
 from checks.rules._printf import Placeholder, placeholders
 from checks.text import Text
 
@@ -59,7 +59,7 @@ class LogFormat(FileRule):
     title = Text("A log's format does not fit its arguments", "日志格式串与参数不匹配")
 
     def examines(self, place: Place) -> bool:
-        return place.is_cpp and place.layer in ("host", "api", "graph")
+        return is_host_side(place)
 
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         logs = [log for log in logs_in(context, place.path) if log.name in log.style.formats]
@@ -137,7 +137,7 @@ def _faults(log: Log, position: int) -> Iterator[Hit]:
 
 def _hit(log: Log, message: Text, key: str, severity: Severity | None = None, suggestion: str | None = None) -> Hit:
     line, end_line = log.lines
-    return Hit(log.function.file.path, line, message, end_line, (), suggestion, severity, f"{key} {message.en}")
+    return Hit(log.function.file.path, line, message, end_line, (), suggestion, severity, identity(key, message.en))
 
 
 def _no_name(log: Log) -> Text:

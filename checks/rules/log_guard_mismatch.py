@@ -35,7 +35,7 @@ from checks.cpp.logs import Log, logs_in
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
 from checks.rules import _bounds
-from checks.rules._code import quote
+from checks.rules._code import identity, is_host_side, quote
 from checks.text import Text
 
 _WORD = re.compile(r"(?:[A-Z]+(?![a-z])|[A-Z]?[a-z]+)\d*|\d+")
@@ -56,7 +56,7 @@ class LogGuardMismatch(FileRule):
     title = Text("An error message does not match its guard", "报错内容与判断条件不一致")
 
     def examines(self, place: Place) -> bool:
-        return place.is_cpp and place.layer in ("host", "api", "graph")
+        return is_host_side(place)
 
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         errors = (log for log in logs_in(context, place.path) if log.is_error)
@@ -112,7 +112,7 @@ class _Check:
 
     def hit(self, message: Text, *related: Note) -> Hit:
         line, end_line = self.log.lines
-        key = f"{self.log.function.name} {message.en}"
+        key = identity(message.en)
         return Hit(self.log.function.file.path, line, message, end_line, related, key=key)
 
 

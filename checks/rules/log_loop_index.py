@@ -37,7 +37,7 @@ from checks.cpp.logic import relation
 from checks.cpp.logs import Log, logs_in
 from checks.layout import Place
 from checks.rule import FileRule, Hit
-from checks.rules._code import quote
+from checks.rules._code import is_host_side, quote
 from checks.text import Text
 
 
@@ -47,7 +47,7 @@ class LogLoopIndex(FileRule):
     title = Text("A per-axis error does not say which axis", "逐维校验的报错没有指出是哪一维")
 
     def examines(self, place: Place) -> bool:
-        return place.is_cpp and place.layer in ("host", "api", "graph")
+        return is_host_side(place)
 
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         for log in logs_in(context, place.path):
@@ -89,7 +89,7 @@ def _judge(log: Log, condition: Expr) -> Hit | None:
         f"该错误针对某一维，但日志既没有给出下标 {quote(index)}，也没有给出被比较的各个完整 shape。"
         f"请在日志中加上 {quote(index)}。",
     )
-    return Hit(function.file.path, log.lines[0], message, log.lines[1], key=f"{function.name} {condition.key}")
+    return Hit(function.file.path, log.lines[0], message, log.lines[1], key=condition.key)
 
 
 def _loop_around(node: Node | None) -> Node | None:

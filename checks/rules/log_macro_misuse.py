@@ -41,7 +41,7 @@ from checks.cpp.logs import Log, logs_in
 from checks.layout import Place
 from checks.rule import FileRule, Hit
 from checks.rules._aspects import ASPECT_NAMES
-from checks.rules._code import quote, rewritten_range
+from checks.rules._code import identity, is_host_side, quote, rewritten_range
 from checks.text import Text
 
 # For each family, what it plainly cannot report. The rest is a matter of taste: a 1-D tensor's size is an axis too.
@@ -73,7 +73,7 @@ class LogMacroMisuse(FileRule):
     title = Text("A log macro is misused", "日志宏使用不当")
 
     def examines(self, place: Place) -> bool:
-        return place.is_cpp and place.layer in ("host", "api", "graph")
+        return is_host_side(place)
 
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         logs = logs_in(context, place.path)
@@ -101,7 +101,7 @@ def _is_plainly_right(log: Log) -> bool:
 
 
 def _hit(log: Log, message: Text) -> Hit:
-    return Hit(log.function.file.path, log.lines[0], message, log.lines[1], key=f"{log.function.name} {message.en}")
+    return Hit(log.function.file.path, log.lines[0], message, log.lines[1], key=identity(message.en))
 
 
 def _shown(log: Log, position: int) -> str:

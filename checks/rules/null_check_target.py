@@ -41,7 +41,7 @@ from checks.cpp.guards import Guard, as_guard
 from checks.cpp.source import find_word
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
-from checks.rules._code import quote, rewritten_range
+from checks.rules._code import identity, is_host_side, quote, rewritten_range
 from checks.text import Text
 
 # A statement that opens with a test of one pointer: `CHECK(p != nullptr,`, `if (!p)`, `CHECK_NULL(context, p)`.
@@ -64,7 +64,7 @@ class NullCheckTarget(FileRule):
     title = Text("A null check tests the wrong pointer", "判空的对象不是刚取得的指针")
 
     def examines(self, place: Place) -> bool:
-        return place.is_cpp and place.layer in ("host", "api", "graph")
+        return is_host_side(place)
 
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         file = cpp_file(context, place.path)
@@ -130,7 +130,7 @@ def _judge(function: Function, guard: Guard) -> Hit | None:
     written = file.source.data[guard.start : guard.end].decode()
     is_certain = is_adjacent and earlier and len(unchecked) == 1 and written.count(old) == 1
     suggestion = rewritten_range(function, guard.start, guard.end, written.replace(old, new)) if is_certain else None
-    return Hit(file.path, line, message, end_line, tuple(notes), suggestion, key=f"{function.name} {old} {new}")
+    return Hit(file.path, line, message, end_line, tuple(notes), suggestion, key=identity(old, new))
 
 
 def _fetches_before(function: Function, statement: Node) -> Iterator[Fetch]:

@@ -87,7 +87,7 @@ def test_a_file_whose_braces_do_not_match_is_skipped(text, cause):
 @pytest.mark.parametrize(
     "body",
     [
-        "if (n) ) = @;",
+        "if (n) = = ;",
         "if (" + "(" * 300 + "n" + ")" * 300 + ") return 1;",
         "if (n) n++;" * 2001,
         "if (n" + " || n" * 900 + ") return 1;",
@@ -98,6 +98,13 @@ def test_a_function_that_does_not_parse_is_skipped_and_spares_the_others(body):
     file = file_of(function_text(body) + "int Other(int n) { if (n) return 1; }")
     assert [len(list(guards(function))) for function in file.functions] == [0, 1]
     assert file.context.skipped[HOST].en.startswith("Check does not parse")
+
+
+@pytest.mark.parametrize("debris", ["int g(int n;", "<<<<<<< ours", "@@ -1 +1 @@"])
+def test_debris_that_no_rule_asks_about_is_still_reported(debris):
+    file = file_of(f"int f() {{ return 1; }}\n{debris}\n")
+    assert len(file.functions) == 1
+    assert "line 2" in file.context.skipped[HOST].en
 
 
 @pytest.mark.parametrize(

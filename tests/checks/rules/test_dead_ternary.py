@@ -22,6 +22,7 @@ ALWAYS = {
     "outer ternary": ("Use(flag ? (flag ? 1 : 2) : 3);", "true"),
     "query": ("if (IsWide()) { Use(IsWide() ? 1 : 2); }", "true"),
     "other member written": ("if (a.on) { a.size = 1; Use(a.on ? 1 : 2); }", "true"),
+    "writer runs later": ("if (on_) { Reset(on_ ? 1 : 2); }", "true"),
     "written on the way out": ("if (flag) { flag = false; return 0; }\nUse(flag ? 1 : 2);", "false"),
 }
 
