@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 
 from checks.findings import SEVERITIES, Language, Severity
 from checks.profile import Profile
-from checks.registry import load_rule, rule_ids
-from checks.rule import Rule
+from checks.registry import is_operator_rule, load_rule, rule_ids
+from checks.rule import FileRule, OperatorRule, Rule
 
 
 @dataclass(frozen=True)
@@ -21,11 +21,16 @@ class Options:
     exclude: tuple[str, ...] = ()  # path patterns that no rule reports on
     ignore: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the same, by rule id
 
-    def selected_rules(self) -> list[Rule]:
-        if self.only:
-            return [load_rule(rule_id) for rule_id in sorted(set(self.only))]
-        rules = [load_rule(rule_id) for rule_id in rule_ids() if self.rules.get(rule_id) != "off"]
-        return [rule for rule in rules if rule.default or rule.id in self.rules]
+    def file_rules(self) -> list[FileRule]:
+        return [rule for rule in self._selected(of_operators=False) if isinstance(rule, FileRule)]
+
+    def operator_rules(self) -> list[OperatorRule]:
+        return [rule for rule in self._selected(of_operators=True) if isinstance(rule, OperatorRule)]
+
+    def _selected(self, *, of_operators: bool) -> list[Rule]:
+        wanted = sorted(set(self.only)) or [rule_id for rule_id in rule_ids() if self.rules.get(rule_id) != "off"]
+        rules = [load_rule(rule_id) for rule_id in wanted if is_operator_rule(rule_id) == of_operators]
+        return [rule for rule in rules if self.only or rule.default or rule.id in self.rules]
 
     def severity(self, rule_id: str) -> Severity | None:
         return next((severity for severity in SEVERITIES if severity == self.rules.get(rule_id)), None)

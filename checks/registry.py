@@ -19,6 +19,13 @@ def rule_ids() -> list[str]:
 
 
 @functools.cache
+def is_operator_rule(rule_id: str) -> bool:
+    """Read off the rule's text. Those rules import the whole contract reader, which many reviews never need."""
+    with open(os.path.join(checks.rules.__path__[0], f"{rule_id.replace('-', '_')}.py"), "rb") as file:
+        return b"(OperatorRule):" in file.read()
+
+
+@functools.cache
 def load_rule(rule_id: str) -> Rule:
     module = importlib.import_module(f"checks.rules.{rule_id.replace('-', '_')}")
     (found,) = (

@@ -58,7 +58,10 @@ class FileRule(Rule):
 
 
 class OperatorRule(Rule):
-    """Runs once on each operator that has a file which it examines."""
+    """Runs once on each operator that has a file which it examines.
+
+    A review does not run it for a change to no more than kernels, tests, examples, C++ comments or log messages.
+    """
 
     @abstractmethod
     def check(self, context: Context, operator: str) -> Iterable[Hit]: ...

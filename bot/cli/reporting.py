@@ -45,6 +45,7 @@ RuleFlag = Annotated[
     list[str] | None,
     typer.Option("--rule", metavar="ID", autocompletion=complete_rule, help="Run only this rule, even if it is off."),
 ]
+JobsFlag = Annotated[int | None, typer.Option("--jobs", min=1, metavar="N", help="Processes; by default one a core.")]
 FailOnFlag = Annotated[
     Threshold | None,
     typer.Option("--fail-on", case_sensitive=False, help="Exit with 1 if a finding is this severe or worse."),

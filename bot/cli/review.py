@@ -36,6 +36,7 @@ def review(
     head: Annotated[str | None, typer.Option(metavar="REV", help="The change. By default the working tree.")] = None,
     staged: Annotated[bool, typer.Option("--staged", help="Review what is staged for the next commit.")] = False,
     rule: reporting.RuleFlag = None,
+    jobs: reporting.JobsFlag = None,
     fail_on: reporting.FailOnFlag = None,
     owners: reporting.OwnersFlag = None,
     repo_name: reporting.RepoNameFlag = None,
@@ -60,7 +61,7 @@ def review(
             repository.tree(target), repository.git, owners=owners, repo_name=repo_name, branch=branch or target.name
         )
         options = options_for(policy.settings, repository, target, rule or ())
-        result = review_revisions(repository, target, change, options)
+        result = review_revisions(repository, target, change, options, jobs=jobs or reporting.cores())
         paths = [path for file in result.files for path in (file.path, file.old_path) if path]
         report = Report(
             result,

@@ -35,7 +35,7 @@ def scan(
     repo: reporting.RepoFlag = Path(),
     rev: Annotated[str | None, typer.Option("--rev", metavar="REV", help="By default the working tree.")] = None,
     rule: reporting.RuleFlag = None,
-    jobs: Annotated[int | None, typer.Option(min=1, metavar="N", help="Processes; by default one a core.")] = None,
+    jobs: reporting.JobsFlag = None,
     no_cache: Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache.")] = False,
     fix: Annotated[bool, typer.Option("--fix", help="Apply the certain replacements; report what is left.")] = False,
     diff: Annotated[bool, typer.Option("--diff", help="Print those replacements as a patch; change nothing.")] = False,

@@ -19,6 +19,9 @@ class Blame:
         change = self._changes.get(sighting.hit.path)
         return change is not None and (change.opaque or not change.lines.added.isdisjoint(sighting.lines))
 
+    def old_path(self, path: str) -> str | None:
+        return self._changes[path].old_path if path in self._changes else path
+
     def in_hunk(self, path: str, lines: range) -> bool:
         return self._hunk(path, lines, False) is not None
 

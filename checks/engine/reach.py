@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 from urllib.parse import quote
 
 from checks.context import Context
@@ -22,11 +23,14 @@ _CONSTANT = re.compile(
 )
 
 
-def dependants(
-    repository: Repository, head: Revision, changes: Sequence[Change], old: Context, new: Context
-) -> set[str]:
+class Reach(NamedTuple):
+    constant_users: set[str]
+    readers: set[str]  # files that include a changed header, and docs that name a removed path
+
+
+def reach(repository: Repository, head: Revision, changes: Sequence[Change], old: Context, new: Context) -> Reach:
     """Searches beyond the changed operators only when a path was removed or a header's constant has a new value."""
-    found: set[str] = set()
+    found = Reach(set(), set())
     names_by_folder: defaultdict[str, set[str]] = defaultdict(set)
     for change in changes:
         if change.old_path is None or change.status == "deleted" or not change.path.endswith(_HEADERS):
@@ -37,16 +41,16 @@ def dependants(
             changed = {name for name, value in after.items() if before.get(name, value) != value}
             # An operator's header also serves its siblings; a shared one serves anybody.
             names_by_folder[(place.operator or "").rpartition("/")[0]] |= changed
-            found.update(_includers(new, place))
+            found.readers.update(_includers(new, place))
     for folder, names in names_by_folder.items():
         if names:
             prefix = re.sub(r"[\\*?\[]", r"\\\g<0>", folder) + "/" if folder else ""
             users = repository.mentions(head, names, [f":(top){prefix}{ending}" for ending in _CODE_PATTERNS])
-            found.update(path for path in users if new.place(path).layer in _CHECKED_LAYERS)
+            found.constant_users.update(path for path in users if new.place(path).layer in _CHECKED_LAYERS)
     gone = {_vanished_name(new, change.old_path or "") for change in changes if change.status in ("deleted", "renamed")}
     spellings = {form for name in gone if name.strip() for form in (name, quote(name, errors="surrogateescape"))}
     if spellings:
-        found.update(repository.mentions(head, spellings, ["*.md"]))
+        found.readers.update(repository.mentions(head, spellings, ["*.md"]))
     return found
 
 

@@ -44,20 +44,17 @@ class Run:
         self.failed: set[tuple[str, str]] = set()  # rule id and scope
         self._skipped: set[tuple[str, Text]] = set()
 
-    def check_files(self, rules: Sequence[Rule], places: Iterable[Place]) -> None:
-        file_rules = [rule for rule in rules if isinstance(rule, FileRule)]
+    def check_files(self, rules: Sequence[FileRule], places: Iterable[Place]) -> None:
         for place in places:
-            for rule in file_rules:
+            for rule in rules:
                 if rule.examines(place) and self.options.covers(rule.id, place.path):
                     with self.guarded(rule.id, place.path):
                         self.context.require(place.path)
                         self._keep(rule, place.path, rule.check(self.context, place))
                         self.examined.add((rule.id, place.path))
 
-    def check_operator(self, rules: Sequence[Rule], operator: str) -> None:
+    def check_operator(self, rules: Sequence[OperatorRule], operator: str) -> None:
         for rule in rules:
-            if not isinstance(rule, OperatorRule):
-                continue
             paths = [
                 place.path
                 for place in self.context.files(operator)

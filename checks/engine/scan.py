@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import gc
-import signal
-from collections.abc import Callable, Iterator, Sequence
+import functools
+from collections.abc import Callable, Sequence
 
 from checks.engine.cache import Cache
+from checks.engine.parallel import in_processes
 from checks.engine.run import ordered_findings, ordered_skips, printable
 from checks.engine.units import Unit, UnitChecker, find_units, is_under, result_of
 from checks.findings import Result
@@ -18,9 +18,7 @@ from checks.version import rules_version
 
 # Fewer units than this are done sooner than a second process starts.
 _UNITS_PER_PROCESS = 8
-_BATCH = 4
-
-_checker: UnitChecker  # in a worker process
+_BATCH = 2
 
 
 def scan(
@@ -47,9 +45,8 @@ def scan(
     pending = {key: unit for key, unit in units.items() if key not in known}
     processes = min(jobs, len(pending) // _UNITS_PER_PROCESS)
     work = list(pending.values())
-    records = (
-        _in_parallel(repository.git, tree.id, options, work, processes) if processes > 1 else map(checker.check, work)
-    )
+    prepare = functools.partial(_own_checker, repository.git, tree.id, options)
+    records = in_processes(prepare, work, processes, _BATCH) if processes > 1 else map(checker.check, work)
     fresh: dict[str, bytes] = {}
     try:
         for key, record in zip(pending, records, strict=True):
@@ -81,24 +78,5 @@ def _combine(results: Sequence[Result], paths: Sequence[str]) -> Result:
     )
 
 
-def _in_parallel(git: Git, tree_id: str, options: Options, units: Sequence[Unit], processes: int) -> Iterator[bytes]:
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-
-    pool = ProcessPoolExecutor(processes, initializer=_start_worker, initargs=(git, tree_id, options))
-    try:
-        yield from pool.map(_check, units, chunksize=_BATCH)
-    except BrokenProcessPool:
-        raise SourceError("a scan process was killed, perhaps for lack of memory; try --jobs 1") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _start_worker(git: Git, tree_id: str, options: Options) -> None:
-    global _checker
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
-    _checker = UnitChecker(GitTree(ObjectReader(git), tree_id), options)
-    gc.freeze()
-
-
-def _check(unit: Unit) -> bytes:
-    return _checker.check(unit)
+def _own_checker(git: Git, tree_id: str, options: Options) -> Callable[[Unit], bytes]:
+    return UnitChecker(GitTree(ObjectReader(git), tree_id), options).check

@@ -32,7 +32,7 @@ def is_under(path: str, folder: str) -> bool:
 
 
 def find_units(tree: Tree, options: Options, paths: Sequence[str]) -> list[Unit]:
-    layout, rules = options.profile.view(Layout), options.selected_rules()
+    layout, rules = options.profile.view(Layout), options.file_rules()
     operators: set[str] = set()
     folders: defaultdict[str, set[str]] = defaultdict(set)
     for wanted in paths or [""]:
@@ -53,7 +53,7 @@ class UnitChecker:
     def __init__(self, tree: Tree, options: Options) -> None:
         self._tree = tree
         self._options = options
-        self._rules = options.selected_rules()
+        self._rules = options.file_rules()
         self._store = FileStore()
         self._states: dict[tuple[str, str], str] = {}
 
@@ -63,7 +63,7 @@ class UnitChecker:
         run = Run(context, self._options)
         if unit.files is None:
             run.check_files(self._rules, context.files(unit.root))
-            run.check_operator(self._rules, unit.root)
+            run.check_operator(self._options.operator_rules(), unit.root)
         else:
             run.check_files(self._rules, map(context.place, unit.files))
         pairs = to_findings(run.sightings, self._options)

@@ -51,18 +51,18 @@ def test_colour_can_be_forced_and_refused(repo, monkeypatch):
 
 
 def test_reviewed_text_cannot_drive_the_terminal(repo):
-    repo.commit({TILING: faulty(value="7").replace("2;", "2; // \x1b[2J")})
+    repo.commit({TILING: faulty() + faulty("New").replace("2;", "2; // \x1b[2J")})
     out = repo.review(form="text").out
     assert "[2J" in out
     assert "\x1b" not in out
 
 
 def test_a_rule_that_fires_often_folds_into_one_group(repo):
-    repo.commit({TILING: "".join(faulty(f"F{number}", f"1{number}") for number in range(5))})
+    repo.commit({TILING: faulty() + "".join(faulty(f"F{number}", f"1{number}") for number in range(5))})
     out = repo.review(form="text").out
     assert out.count("P2 dead-ternary") == 1
     assert "4 more of dead-ternary" in out
-    assert f"{TILING}:28 " in out
+    assert f"{TILING}:34 " in out
 
 
 def test_markdown_names_the_finding(repo):

@@ -98,3 +98,12 @@ def test_a_fingerprint_outlives_a_shift_and_tells_twins_apart(repo):
     second = repo.review("--base", "HEAD~2", "--head", "HEAD").json()["findings"]
     assert len({finding["fingerprint"] for finding in first}) == 2
     assert [finding["fingerprint"] for finding in first] == [finding["fingerprint"] for finding in second]
+
+
+def test_two_processes_give_the_same_bytes_as_one(repo):
+    paths = [f"nn/op{number}/op_host/tiling.cpp" for number in range(6)]
+    repo.commit({path: faulty() for path in paths})
+    repo.commit({path: faulty() + PADDING + faulty("New", "7") for path in paths})
+    one, two = (repo.review("--jobs", jobs) for jobs in (1, 2))
+    assert one.places() == [("dead-ternary", path, 30) for path in paths]
+    assert one.out == two.out

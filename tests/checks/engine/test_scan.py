@@ -85,8 +85,7 @@ def test_other_settings_or_rules_are_not_served_from_the_cache(repo, checked, mo
 def test_a_constant_changed_in_a_shared_header_reaches_scan_and_review(agreeing):
     edit(agreeing, LIMITS, "= 8", "= 6")
     for report in (agreeing.scan("--rule", "doc-rank"), agreeing.review()):
-        (finding,) = report.json()["findings"]
-        assert finding["rule"] == "doc-rank"
+        (finding,) = (each for each in report.json()["findings"] if each["rule"] == "doc-rank")
         assert {README, INFERSHAPE} <= {place["path"] for place in (finding, *finding["related"])}
 
 
