@@ -30,6 +30,7 @@ from checks.contract.symbols import (
 )
 from checks.cpp.expr import Expr
 from checks.cpp.file import CppFile
+from checks.cpp.function import Function
 
 OUTPUT = "→"  # marks an output, which may have the same name as an input
 
@@ -56,7 +57,7 @@ class Interpreter(Executor):
         if name in idioms.unusual_input:
             return False
         if name == idioms.tiling_registry:
-            return self._registered_tilings(frame)
+            return self._registered_tilings()
         if self._definition and expr.args and (position := idioms.by_position.fullmatch(name)):
             return self._parameter(position[1] == "Output", position[2], expr.args[0], frame)
         if self._definition and name in idioms.input_count:
@@ -144,12 +145,15 @@ class Interpreter(Executor):
 
     def _follow(self, expr: Expr, arguments: list[Symbol], receiver: Slot | None, frame: Frame) -> Symbol:
         this, program = receiver or frame.this, self.program
+        plain = all(argument is None or isinstance(argument, int | Slot) for argument in arguments)
+        if plain and not program.defines(expr.name) and not self.idioms.is_telling(expr.name.encode()):
+            return self._unfollowed(expr, arguments, frame)
         owner = expr.scope.removesuffix("::").rpartition(":")[2]
         found = program.functions(expr.name, frame.file, owner) if owner[:1].isupper() else []
         if not found and this.type:
             found = program.functions(expr.name, frame.file, this.type)
             if not found and expr.name == self.idioms.tiling_run:
-                return self._tiling(this, frame.file)
+                return Split(ANY, self._tiling(this, self._steps_of(this.type, frame.file)))
         if not found and receiver is None:
             found = program.functions(expr.name, frame.file)
         if len(found) > 1:
@@ -188,24 +192,36 @@ class Interpreter(Executor):
             if path and isinstance(self.store.get(path), int | str | Split):
                 self.store[path] = None
 
-    def _tiling(self, this: Slot, file: CppFile) -> Split:
+    def _tiling(self, this: Slot, steps: list[Function | None]) -> Domain | None:
+        """The input that gets through a tiling class's steps."""
         passing: Domain | None = ANY
-        for step in self.idioms.tiling_steps:
-            found = self.program.functions(step, file, this.type)
-            if len(found) == 1 and passing is not None and self.program.tells(found[0], self.live):
-                result = condition(self.run(found[0], [], [], this))
-                passing = meet(passing, result.true if step == self.idioms.tiling_fits else result.false)
-            elif not found and step == self.idioms.tiling_steps[0]:
-                self.tests.blind = True
-        return Split(ANY, passing)
+        self.tests.blind |= not any(steps)
+        for step in steps:
+            if step and passing is not None and self.program.tells(step, self.live):
+                result = condition(self.run(step, [], [], this))
+                passing = meet(passing, result.true if step.name == self.idioms.tiling_fits else result.false)
+        return passing
 
-    def _registered_tilings(self, frame: Frame) -> Symbol:
-        passing: Domain | None = None
-        store = self.store
+    def _steps_of(self, name: str, file: CppFile) -> list[Function | None]:
+        found = (self.program.functions(step, file, name) for step in self.idioms.tiling_steps)
+        return [one[0] if len(one) == 1 else None for one in found]
+
+    def _registered_tilings(self) -> Symbol:
+        """Any class may take the input. Of several with one base, only what they share can be a limit."""
+        families: dict[Function | None, tuple[str, list[Function | None]]] = {}
         for name, file in self.program.tiling_classes:
             if self.tests.on_product(partial(self.program.built_for, file.path)):
-                self.store = dict(store)
-                passing = join(passing, self._tiling(Slot(name, name), file).false)
+                steps = self._steps_of(name, file)
+                first, shared = families.get(steps[0], (name, steps))
+                families[steps[0]] = (
+                    first,
+                    [one if one is other else None for one, other in zip(shared, steps, strict=True)],
+                )
+        passing: Domain | None = None
+        store = self.store
+        for name, steps in families.values():
+            self.store = dict(store)
+            passing = join(passing, self._tiling(Slot(name, name), steps))
         self.store = store
         self.tests.blind |= passing is None
         return None if passing is None else Split(ANY, passing)

@@ -26,8 +26,9 @@ from checks.contract.symbols import (
 from checks.cpp.function import Function
 
 MAX_DEPTH = 12
-MAX_STEPS = 6000
+MAX_STEPS = 2500
 MAX_TURNS = 40
+_BY_TURN = re.compile(rb"Input|Output|DimNum|DataType|[dD]type|DTYPE|_DIM")  # a loop that may take a parameter a turn
 _LATER_CHECK = re.compile(rb"Check|DTYPE|_DIM")
 
 
@@ -92,7 +93,7 @@ class Executor(Evaluator):
                 line.steers
                 or not self.live.isdisjoint(line.words)
                 or self.program.words_tell(line.words)
-                or line.declares_number
+                or line.declares_plainly
             ):
                 yield from line.statements
             elif b"=" in line.code or b"++" in line.code or b"_back" in line.code:
@@ -182,7 +183,7 @@ class Executor(Evaluator):
                 going = None if test is None or (test.true is None) == (test.false is None) else test.false is None
             if going is False:
                 break
-            once = going is None or turn >= MAX_TURNS
+            once = going is None or turn >= MAX_TURNS or not (loop.each or _BY_TURN.search(code))
             if once:
                 self._forget(assigned_in(code), frame)
             self._jumps.append({"break": breaks, "continue": []})

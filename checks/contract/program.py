@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 
 from checks.context import Context, Skip, fact
@@ -21,6 +22,7 @@ _REJECTS = re.compile(rb"FAIL|_ERR|return false")
 _BASES = re.compile(rb"(?:class|struct)\s+(\w+)\s*(?:final\s*)?:\s*(?:public\s+)?(?:\w+::)*(\w+)")
 _STRUCT = re.compile(rb"struct\s+\w*\s*\{([^{}(),]*)\}")
 _FIELD = re.compile(rb"(\w+)\s*(?:=[^;]*)?;")
+_ARITHMETIC = re.compile(rb" [*/%] ")
 _SHORT_BODY = 160
 
 
@@ -36,6 +38,10 @@ class Program:
         self._bodies: dict[Function, Block] = {}
         self.constants: dict[tuple[str, str], Symbol] = {}  # by the path of the file that uses them, and name
         self._words: dict[Function, frozenset[bytes]] = {}
+        self._base_of: dict[str, str] = {}
+        self._headers_of: dict[CppFile, list[CppFile]] = {}
+        self._included: dict[tuple[str, CppFile], list[Function]] = {}
+        self._fields: dict[str, list[str]] = {}
         self._judged: set[bytes] = set()
         self._telling: set[bytes] = set()
 
@@ -61,8 +67,8 @@ class Program:
 
     def tells(self, function: Function, live: set[bytes]) -> bool:
         """Whether following a function can reveal anything, where the names in `live` hold what it may test."""
-        if len(function.code) < _SHORT_BODY:
-            return True
+        if len(function.code) < _SHORT_BODY and not _ARITHMETIC.search(function.code):
+            return True  # a getter, or a test of the platform
         words = self._words_of(function)
         return self.words_tell(words) or (not live.isdisjoint(words) and _REJECTS.search(function.code) is not None)
 
@@ -72,8 +78,11 @@ class Program:
             return True
         for word in sorted(words - self._judged):
             self._judged.add(word)
-            if self.idioms.is_telling(word) or any(
-                self.words_tell(self._words_of(one)) for one in self._defined.get(word, ())
+            defined = self._defined.get(word)
+            if (
+                any(self.words_tell(self._words_of(one)) for one in defined)
+                if defined
+                else self.idioms.is_telling(word)
             ):
                 self._telling.add(word)
                 return True
@@ -86,13 +95,17 @@ class Program:
 
     def fields(self, member: str, file: CppFile) -> list[str]:
         """The fields, in order, of the one plain struct that has `member`."""
-        found = {
-            one for near in self._around(file, member) for one in _structs(self.context, near.path) if member in one
-        }
-        return list(found.pop()) if len(found) == 1 else []
+        if member not in self._fields:
+            structs = (one for near in self._around(file, member) for one in _structs(self.context, near.path))
+            found = {one for one in structs if member in one}
+            self._fields[member] = list(found.pop()) if len(found) == 1 else []
+        return self._fields[member]
+
+    def defines(self, name: str) -> bool:
+        return name.encode() in self._defined
 
     def is_class(self, name: str) -> bool:
-        return any(self.files_with(f"class {name}"))
+        return any(function.owner == name for function in self._defined.get(name.encode(), ()))
 
     def built_for(self, path: str, product: str) -> bool:
         """Whether a file is compiled for a product, as far as its folder or suffix says."""
@@ -123,40 +136,42 @@ class Program:
             seen.add(owner)
             if found := self._nearest(name, file, owner):
                 return found
-            owner = self._base(owner, file.path)
+            if owner not in self._base_of:
+                near = (_bases(self.context, one.path) for one in self._around(file, f"class {owner}"))
+                self._base_of[owner] = next((bases[owner] for bases in near if owner in bases), "")
+            owner = self._base_of[owner]
         return []
 
-    def _base(self, owner: str, path: str) -> str:
-        return next(
-            (
-                bases[owner]
-                for file in self._around(cpp_file(self.context, path), owner)
-                if owner in (bases := _bases(self.context, file.path))
-            ),
-            "",
-        )
-
     def _nearest(self, name: str, file: CppFile, owner: str) -> list[Function]:
-        def within(candidate: CppFile) -> list[Function]:
-            try:
-                return [function for function in candidate.functions_named(name) if function.owner == owner]
-            except Skip:
-                return []
+        """In the file itself, else in the one file of the operator that has it, else behind a header."""
+        own = [one for one in self._defined.get(name.encode(), ()) if one.owner == owner and one.name == name]
+        if here := [one for one in own if one.file is file]:
+            return here
+        if owner and len({one.file for one in own}) == 1:
+            return own
+        included = [one for one in self._behind_headers(name, file) if one.owner == owner]
+        if included:
+            return [one for one in included if one.file is included[0].file]
+        return own if len({one.file for one in own}) == 1 else []
 
-        if found := within(file):
-            return found
-        for header in file.with_headers():
-            if name.encode() in header.source.data:
-                if found := within(header):
-                    return found
-                source = header.path.rpartition(".")[0] + ".cpp"
-                if self.context.read(source) and (found := within(cpp_file(self.context, source))):
-                    return found
-        elsewhere = [found for other in self.files_with(name) if (found := within(other))]
-        return elsewhere[0] if len(elsewhere) == 1 else []
+    def _behind_headers(self, name: str, file: CppFile) -> list[Function]:
+        if (name, file) not in self._included:
+            found = self._included[name, file] = []
+            for header in self._headers(file):
+                if name.encode() in header.source.data:
+                    source = header.path.rpartition(".")[0] + ".cpp"
+                    for one in [header, *([cpp_file(self.context, source)] if self.context.read(source) else [])]:
+                        with suppress(Skip):
+                            found += one.functions_named(name)
+        return self._included[name, file]
+
+    def _headers(self, file: CppFile) -> list[CppFile]:
+        if file not in self._headers_of:
+            self._headers_of[file] = list(file.with_headers())
+        return self._headers_of[file]
 
     def _around(self, file: CppFile, word: str) -> Iterator[CppFile]:
-        yield from (header for header in file.with_headers() if word.encode() in header.source.data)
+        yield from (header for header in self._headers(file) if word.encode() in header.source.data)
         yield from self.files_with(word)
 
 

@@ -22,8 +22,9 @@ _JUMPS = frozenset({b"return", b"break", b"continue"})
 # A jump that changes which checks are reached; a return of failure does not.
 _STEERS = re.compile(rb"break|continue|return\b(?!\s*(?:false|nullptr|[\w:]*(?:FAIL|ERR|INVALID)))|\A(?:return|\{)")
 _ASSIGNED = re.compile(rb"\b(\w++)\s*(?:[-+*/%|&]?=(?!=)|\+\+|--|\.(?:push|emplace)_back)|(?:\+\+|--)(\w+)")
-_NUMBER_DECLARATION = re.compile(
-    rb"(?:static )?(?:const(?:expr)? [\w:]+ \w+ = [\w:]+|\w+ \w*(?:[iI]dx|[iI]ndex) = [\w +]+);"
+_PLAIN_DECLARATION = re.compile(
+    rb"(?:static )?(?:const(?:expr)? [\w:]+ \w+ = [\w:]+|\w+ \w*(?:[iI]dx|[iI]ndex) = [\w +]+"
+    rb"|[\w:]*[A-Z]\w* \w+\(\w+\));"
 )
 _TEXT_TYPE = re.compile(r"string|stream|char")
 _CLASS = re.compile(r"(\w+)(?:<.*>)?$")
@@ -62,8 +63,9 @@ class Line:
         return assigned_in(self.code)
 
     @cached_property
-    def declares_number(self) -> bool:
-        return _NUMBER_DECLARATION.fullmatch(self.code) is not None
+    def declares_plainly(self) -> bool:
+        """A constant, a position or an object, which later statements may need."""
+        return _PLAIN_DECLARATION.fullmatch(self.code) is not None
 
     @cached_property
     def statements(self) -> list[Statement]:

@@ -161,5 +161,5 @@ code:
   # Calls that are never followed, and the names of those that may check something when they cannot be.
   ignored-calls: 'LOG|DFX|REPORT|ToString|to_string|^Print|^Dump|Broadcast|^CanCast$|^GetSizeByDataType$|NOT_NULL|Format'
   # Beside the accessors above, the macros, functions and lists whose name makes a statement worth following.
-  telling-names: '\w*(?:Check|check|Valid|Verify|Support|SUPPORT|CHECK\w*(?:DIM|DTYPE|SHAPE))\w*'
+  telling-names: '\w*(?:Check|check|Valid|Verify|Support|SUPPORT|Soc|Arch|Dtype\w*List|CHECK\w*(?:DIM|DTYPE|SHAPE))\w*'
   checking-calls: '(?i)check|valid|support|verify|assert|find|count|_of$|contain'

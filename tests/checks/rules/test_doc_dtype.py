@@ -1,0 +1,153 @@
+import pytest
+
+from tests.support import operators as op
+from tests.support.rules import hits
+
+LISTS = """
+static const std::initializer_list<DataType> OLD = {DataType::DT_FLOAT, DataType::DT_FLOAT16};
+static const std::initializer_list<DataType> NEW = {DataType::DT_FLOAT, DataType::DT_FLOAT16, DataType::DT_BF16};
+"""
+BY_PRODUCT = [
+    "if (GetCurrentPlatformInfo().GetCurNpuArch() == NpuArch::DAV_2201 || IsRegBase()) { return NEW; } return OLD;",
+    "auto soc = GetCurrentPlatformInfo().GetSocVersion();"
+    "return soc >= SocVersion::ASCEND910B && soc <= SocVersion::ASCEND910E ? NEW : OLD;",
+    "switch (GetCurrentPlatformInfo().GetCurNpuArch()) {"
+    "case NpuArch::DAV_2201: case NpuArch::DAV_3510: { return NEW; } default: return OLD; }",
+]
+CHECK = "OP_CHECK_DTYPE_NOT_SUPPORT(input, {}, return false);"
+THREE = "FLOAT32、FLOAT16、BFLOAT16"
+REFUSE = 'OP_LOGE(context, "bad"), return ge::GRAPH_FAILED'
+
+
+def api_hits(body, before="", **doc):
+    return hits("doc-dtype", {op.API_DOC: op.api_doc(**doc), op.API: op.api(body, LISTS + before)})
+
+
+def scanned(found):
+    return [hit.message.en for hit in found if not hit.review_only]
+
+
+def per_product(getter, **doc):
+    before = f"static const std::initializer_list<DataType>& Pick() {{ {getter} }}"
+    return scanned(api_hits("auto list = Pick();" + CHECK.format("list"), before, **doc))
+
+
+def test_a_documented_dtype_that_the_list_lacks():
+    (hit,) = [hit for hit in api_hits(CHECK.format("OLD"), dtypes=THREE) if not hit.review_only]
+    assert hit.message.en.startswith(
+        "aclnnBlend.md promises BFLOAT16 for `self`, but the code accepts only FLOAT, FLOAT16"
+    )
+    assert [note.path for note in hit.related] == [op.API_DOC, op.API]
+    assert "BFLOAT16" in hit.message.zh
+
+
+def test_a_listed_dtype_that_the_doc_lacks():
+    (message,) = scanned(api_hits(CHECK.format("NEW")))
+    assert message.startswith("The code accepts BFLOAT16 for `self`, but")
+
+
+@pytest.mark.parametrize("getter", BY_PRODUCT)
+def test_a_list_per_product_needs_a_note(getter):
+    (message,) = per_product(getter, dtypes=THREE)
+    assert "promises BFLOAT16 for `self` on Atlas training (910)," in message
+
+
+@pytest.mark.parametrize(
+    ("dtypes", "notes"),
+    [
+        (THREE, f"- {op.TRAINING}：不支持BFLOAT16数据类型。"),
+        (THREE, f"- {op.TRAINING}：数据类型支持FLOAT、FLOAT16。"),
+        (THREE, f"- {op.TRAINING}：\n    - 参数`self`、`out`的数据类型不支持BF16。"),
+        (THREE, '<!-- npu="910" id7 -->\n  - self不支持BFLOAT16。\n  <!-- end id7 -->'),
+        (THREE, f"- {op.TRAINING}: BFLOAT16 is not supported."),
+        (THREE, f"- BFLOAT16仅在{op.A2}、{op.ASCEND950}上支持。"),
+        (THREE, f"- {op.A2}、{op.ASCEND950}：BFLOAT16仅支持该产品。"),
+        ("FLOAT、FLOAT16", f"- {op.A2}、{op.ASCEND950}：self数据类型额外支持BFLOAT16。"),
+        ("FLOAT、FLOAT16、BFLOAT16<sup>1</sup>", ""),
+    ],
+)
+def test_notes_amend_the_table(dtypes, notes):
+    assert per_product(BY_PRODUCT[0], dtypes=dtypes, notes=notes) == []
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        CHECK.format("DEFINED_ELSEWHERE"),
+        CHECK.format("NEW") + "if (mode == 1 && input->GetDataType() == DataType::DT_BF16) { return false; }",
+        CHECK.format("NEW") + "CHECK_RET(CheckSomewhereElse(input), false);",
+        CHECK.format("NEW")
+        + "CHECK_RET(CheckType(PromoteType(input->GetDataType(), bias->GetDataType()), OLD), false);",
+        CHECK.format("NEW") + "OP_CHECK_DTYPE_NOT_SAME(input, result, return false);"
+        "OP_CHECK_DTYPE_NOT_SUPPORT(result, OLD, return false);",
+        "if (input->GetDataType() == DataType::DT_STRING) { return false; }",
+    ],
+)
+def test_a_dtype_that_something_else_may_refuse_is_not_called_accepted(body):
+    assert scanned(api_hits(body)) == []
+
+
+def test_parameters_are_followed_through_a_struct():
+    before = """struct Arguments { const aclTensor* extra = nullptr; const aclTensor* main = nullptr; };
+    static bool CheckAll(const Arguments& all) {
+        OP_CHECK_DTYPE_NOT_SUPPORT(all.main, OLD, return false); return true; }"""
+    (message,) = scanned(
+        api_hits("Arguments all = {bias, input}; CHECK_RET(CheckAll(all), false);", before, dtypes=THREE)
+    )
+    assert "promises BFLOAT16 for `self`" in message
+
+
+def test_a_tensor_that_is_never_checked_is_raised_in_reviews_only():
+    (hit,) = api_hits("")
+    assert hit.review_only
+    assert "never checks the dtypes that its doc restricts (`self`: FLOAT, FLOAT16)" in hit.message.en
+
+
+@pytest.mark.parametrize(
+    ("check", "count"),
+    [("", 1), ("if (kind != ACL_FLOAT16 && kind != ACL_INT8) { return ACLNN_ERR_PARAM_INVALID; }", 0)],
+)
+def test_a_dtype_argument_that_nothing_enforces(check, count):
+    prototype = "aclnnStatus aclnnPackedSize(aclDataType kind, uint64_t* size)"
+    doc = f"""# aclnnPackedSize
+## 函数原型
+```cpp
+{prototype}
+```
+## 参数说明
+| 参数名 | 输入/输出 | 数据类型 |
+|---|---|---|
+| kind（aclDataType） | 输入 | FLOAT16、INT8 |
+"""
+    code = f"{prototype} {{ {check} *size = kind == ACL_FLOAT16 ? 2 : 1; return ACLNN_SUCCESS; }}"
+    assert len(scanned(hits("doc-dtype", {op.API_DOC: doc, op.API: code}))) == count
+
+
+def operator_hits(dtypes="FLOAT16、FLOAT", files=None, **definition):
+    return hits(
+        "doc-dtype", {op.README: op.readme(dtypes=dtypes), op.DEFINITION: op.definition(**definition), **(files or {})}
+    )
+
+
+def test_a_readme_is_compared_with_the_definition_through_same_as():
+    assert operator_hits() == []
+    (message,) = scanned(operator_hits("FLOAT16"))
+    assert message.startswith("The code accepts FLOAT for `x1`, `x2`, `y`, but README.md allows only FLOAT16.")
+
+
+def test_a_configuration_may_redeclare_a_parameter_for_its_product():
+    extra = 'OpAICoreConfig old; old.Input("x2").DataType({ge::DT_FLOAT}); this->AICore().AddConfig("ascend910b", old);'
+    (message,) = scanned(operator_hits(configs=["ascend950"], extra=extra))
+    assert "promises FLOAT16 for `x2` on Atlas A2," in message
+
+
+def test_a_wider_readme_is_raised_in_reviews_only_where_other_kernels_may_serve_it():
+    assert len(scanned(operator_hits("FLOAT16、FLOAT、DOUBLE"))) == 1
+    (hit,) = operator_hits("FLOAT16、FLOAT、DOUBLE", {"math/blend/op_kernel_aicpu/blend.cpp": ""})
+    assert hit.review_only
+
+
+def test_a_list_in_the_tiling_narrows_the_definition():
+    body = f"auto type = context->GetInputDesc(1)->GetDataType(); OP_CHECK_IF(type != ge::DT_FLOAT, {REFUSE});"
+    (hit,) = operator_hits(files={op.TILING: op.tiling(body)})
+    assert (hit.path, "promises FLOAT16 for `x2` on Ascend 950," in hit.message.en) == (op.TILING, True)
