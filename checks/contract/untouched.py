@@ -21,7 +21,7 @@ def only_messages_changed(base: Context, head: Context, paths: Iterable[str]) ->
     for path in paths:
         old, new = base.read(path), head.read(path)
         # A definition's strings are names of parameters and products.
-        if not head.place(path).is_cpp or old is None or new is None or b"OpDef" in new:
+        if not head.place(path).is_cpp or old is None or new is None or b"OpDef" in new or b"REG_OP" in new:
             return False
         if source_of(base, path).includes != source_of(head, path).includes or _essence(base, path) != _essence(
             head, path
