@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from checks.findings import SEVERITIES, ContractChange, Finding, Language, Result
+from bot.render.coverage import Coverage, coverage
+from checks.findings import SEVERITIES, ChangedFile, ContractChange, Finding, Language, Result
 from checks.text import Text
 
 if TYPE_CHECKING:
@@ -61,9 +62,8 @@ class Report(NamedTuple):
         return list(groups.values())
 
     def not_checked(self) -> list[str]:
-        skipped = {skip.path for skip in self.result.skipped}
-        files = (file for file in self.result.files if file.status != "deleted")
-        return [file.path for file in files if not file.examined_by and file.path not in skipped]
+        unchecked = (file for file, kind in self._coverage().items() if kind == "unchecked")
+        return [file.path for file in unchecked if file.status != "deleted"]
 
     def contract_line(self, change: ContractChange) -> str:
         subject = f"{change.interface}, {change.parameter}" if change.parameter else change.interface
@@ -83,18 +83,29 @@ class Report(NamedTuple):
             else Text("No findings.", "未发现问题。")
         ]
         if self.is_review:
-            checked, changed = sum(bool(file.examined_by) for file in result.files), len(result.files)
-            parts.append(
-                Text(
-                    f"Checked {checked} of {_count(changed, 'changed file')}.",
-                    f"{changed} 个变更文件中检查了 {checked} 个。",
-                )
-                if changed
-                else Text("Nothing changed.", "没有变更。")
-            )
+            parts.append(self._extent())
         if skipped:
             parts.append(Text(f"Skipped {skipped}, wholly or in part.", f"{skipped} 个被全部或部分跳过。"))
         return ("" if self.language == "zh" else " ").join(map(self.say, parts))
+
+    def _extent(self) -> Text:
+        kinds = Counter(self._coverage().values())
+        checked, light, changed = kinds["checked"] + kinds["partly"], kinds["lightly"], len(self.result.files)
+        if not changed:
+            return Text("Nothing changed.", "没有变更。")
+        more = (
+            Text(f"; {light} more had a light check only", f"，另有 {light} 个仅做了少量检查")
+            if light
+            else Text("", "")
+        )
+        return Text(
+            f"Checked {checked} of {_count(changed, 'changed file')}{more.en}.",
+            f"{changed} 个变更文件中检查了 {checked} 个{more.zh}。",
+        )
+
+    def _coverage(self) -> dict[ChangedFile, Coverage]:
+        skipped = {skip.path for skip in self.result.skipped}
+        return {file: coverage(file, skipped) for file in self.result.files}
 
 
 def _count(number: int, noun: str) -> str:
