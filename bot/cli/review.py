@@ -79,7 +79,7 @@ def review(
 def _revisions(repository: Repository, base: str | None, head: str | None, staged: bool) -> tuple[Revision, Revision]:
     target = repository.resolve(base) if base is not None else None
     if staged:
-        return target or repository.head(), repository.staged()
+        return target or repository.before_commit(), repository.staged()
     change = repository.resolve(head) if head is not None else repository.working()
     return target or repository.trunk(change), change
 

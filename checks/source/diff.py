@@ -37,12 +37,16 @@ class Change(NamedTuple):
     opaque: bool  # its content changed, and git takes it for binary
 
 
+def no_index(git: Git) -> dict[str, str]:
+    return {"GIT_INDEX_FILE": os.path.join(git.directory, "opbot-no-index")}
+
+
 def diff_trees(git: Git, base: str, head: str) -> list[Change]:
     """`git` must see no work tree and no index, or their `.gitattributes` could hide a file's lines."""
     output = git.call(
         *("diff-tree", "-r", "-z", "--raw", "--patch", "--full-index", "--unified=3", "--find-renames", "-l2000"),
         *("--no-ext-diff", "--no-textconv", "--ignore-submodules=none", base, head),
-        env={"GIT_INDEX_FILE": os.path.join(git.directory, "opbot-no-index"), "GIT_DIFF_OPTS": ""},
+        env={**no_index(git), "GIT_DIFF_OPTS": ""},
         settings={"core.bigFileThreshold": "4m", "diff.suppressBlankEmpty": "false"},
     ).stdout
     listing, _, patch = output.partition(b"\0\0")

@@ -8,9 +8,10 @@ import posixpath
 from collections.abc import Collection, Sequence
 from typing import NamedTuple, Self
 
-from checks.source.diff import Change, diff_trees
+from checks.source.diff import Change, diff_trees, no_index
 from checks.source.git import Git, SourceError
 from checks.source.objects import GitTree, ObjectReader, path_of
+from checks.source.uncommitted import scratch_objects, write_tree
 
 _MAX_READ_BYTES = 8 << 20
 _TRUNKS = (
@@ -67,6 +68,17 @@ class Repository:
         if self.work_tree is None:
             raise SourceError(f"{os.path.abspath(self.directory)} has no work tree, so nothing is staged")
         return self._uncommitted("the index", unstaged=False)
+
+    def before_commit(self) -> Revision:
+        """What the next commit is the author's change to: HEAD, or during a merge what git merged by itself."""
+        head = self.head()
+        if not os.path.exists(os.path.join(self.git.directory, "MERGE_HEAD")):
+            return head
+        self._use_scratch()
+        done = self.git.call("merge-tree", "--write-tree", "HEAD", "MERGE_HEAD", env=no_index(self.git), ok=range(256))
+        if done.returncode > 1 or not done.stdout:  # a git older than 2.38, or unrelated histories
+            return head
+        return Revision("the automatic merge", head.commit, done.stdout.partition(b"\n")[0].decode())
 
     def working(self) -> Revision:
         """The files on disk, untracked ones included; HEAD where nothing is checked out."""
@@ -155,17 +167,20 @@ class Repository:
         return self.git.text("rev-parse", "--is-shallow-repository") == "true"
 
     def _uncommitted(self, name: str, *, unstaged: bool) -> Revision:
-        import tempfile
-
-        from checks.source.uncommitted import scratch_objects, write_tree
-
         assert self.work_tree is not None
         head = self.head()
         if head.commit and not os.path.exists(self._index):  # a clone made with --no-checkout
             return head
+        scratch = self._use_scratch()
+        git = Git(self.work_tree, {**self.git.env, "GIT_WORK_TREE": self.work_tree})
+        return Revision(name, head.commit, write_tree(git, self._index, scratch, unstaged=unstaged))
+
+    def _use_scratch(self) -> str:
+        """From now on git writes its new objects to a temporary folder."""
         if self._scratch is None:
+            import tempfile
+
             self._scratch = self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="opbot-"))
             self.git.env |= scratch_objects(self._objects, self._scratch)
             self._reader.close()  # it must start again to see the new objects
-        git = Git(self.work_tree, {**self.git.env, "GIT_WORK_TREE": self.work_tree})
-        return Revision(name, head.commit, write_tree(git, self._index, self._scratch, unstaged=unstaged))
+        return self._scratch

@@ -90,6 +90,25 @@ def test_staged_reads_the_index_alone(repo):
     assert repo.review("--staged").places() == [("dead-ternary", TILING, 10)]
 
 
+def test_staged_does_not_blame_a_merge_for_what_it_takes_in(repo):
+    theirs, ours = "math/scale/op_host/theirs.cpp", "math/scale/op_host/ours.cpp"
+    repo.git("checkout", "-q", "master")
+    repo.commit({theirs: faulty("Theirs")})
+    repo.git("checkout", "-q", "topic")
+    repo.git("merge", "--no-commit", "master")
+    repo.write({ours: faulty("Ours")})
+    repo.git("add", "-A")
+    assert repo.review("--staged").places() == [("dead-ternary", ours, 4)]
+
+
+def test_a_linked_work_tree_has_its_own_head_and_index(repo, tmp_path):
+    linked = tmp_path / "linked"
+    repo.git("worktree", "add", "-q", linked, "master")
+    (linked / TILING).write_text(sound() + faulty())
+    assert opbot("review", "--repo", linked, "--format", "json").places() == [("dead-ternary", TILING, 8)]
+    assert opbot("review", "--repo", linked, "--staged", "--format", "json").json()["files"] == []
+
+
 def test_staged_works_before_the_first_commit(tmp_path):
     repo = LocalRepo(tmp_path)
     repo.write({TILING: faulty()})
