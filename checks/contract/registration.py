@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from checks.cpp.expr import Expr
 from checks.cpp.file import CppFile
 from checks.cpp.outline import split_commas
+from checks.cpp.parentheses import closing
 from checks.cpp.syntax import parse_expression
 
 Kind = Literal["input", "output", "attribute"]
@@ -22,7 +23,6 @@ _HOLDER = re.compile(rb"(\w+|\))\s*(?:->|\.)\s*$|\w$")
 _PRESENCE = re.compile(rb"(?:Param|Attr)Type\s*\(\s*(?:\w+::)*(\w+)")
 _VALUE = re.compile(rb"\.\s*((?:List)*(?:Int|Float|Bool|String))\s*\(")
 _IN_MACRO = re.compile(rb"#\s*define[^\n]*(?:\\\n[^\n]*)*(?:Input|Output|Attr)\(")
-_PARENTHESIS = re.compile(rb"[()]")
 _KINDS: dict[bytes, Kind] = {b"input": "input", b"output": "output", b"attr": "attribute"}
 _PRESENCES: dict[bytes, Presence] = {b"REQUIRED": "required", b"OPTIONAL": "optional", b"DYNAMIC": "dynamic"}
 
@@ -96,16 +96,6 @@ def _declared(file: CppFile, match: re.Match[bytes]) -> Entry:
     return entry._replace(
         type=value[1].decode(), default=(value.end(), end) if code[value.end() : end].strip() else None
     )
-
-
-def closing(code: bytes, start: int) -> int:
-    """The `)` that closes the parenthesis which is open at an offset."""
-    depth = 1
-    for mark in _PARENTHESIS.finditer(code, start):
-        depth += 1 if mark[0] == b"(" else -1
-        if depth == 0:
-            return mark.start()
-    return len(code)
 
 
 Value = float | str | tuple["Value", ...]

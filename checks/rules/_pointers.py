@@ -15,7 +15,7 @@ _LOOK_BACK = 1500
 _IS_NULL = re.compile(rb"\s*\)?\s*==\s*(?:nullptr|NULL)\b")
 _NOT_NULL = re.compile(rb"\s*\)?\s*!=\s*(?:nullptr|NULL)\b")
 _NULL_FIRST = re.compile(rb"(?:nullptr|NULL)\s*([!=])=$")
-_WHOLE = re.compile(rb"\s*(?:[,);?]|&&|\|\|)")
+_WHOLE = re.compile(rb"\s*(?:[,);?}]|&&|\|\|)")
 _ASSIGNED = re.compile(rb"\s*(?:=(?!=)|[({:](?!:)|\+\+|--|[-+]=)")
 _CALLEE = re.compile(rb"(\w+)\s*(?:<[^<>()]*>\s*)?$")
 _BRACE = re.compile(rb"[{}]")
@@ -29,6 +29,8 @@ class NullStyle:
         self.entry_points = re.compile(section["entry-points"])
         self.macros = re.compile(section["null-check-macros"])
         self.functions = re.compile(section["null-check-functions"])
+        self.getters = re.compile(rf"(?:{'|'.join(section['nullable-getters'])})\b".encode())
+        self.namespace: bytes = section["nullable-namespace"].encode()
         self.code: str = section["null-argument-code"]
         self.wrong_codes = frozenset(section["wrong-null-codes"])
 
@@ -73,7 +75,7 @@ def _whole(function: Function, at: int, end: int, before: bytes, style: NullStyl
     following = function.file.source.code[end : end + 200].lstrip()[:1]
     if first := _NULL_FIRST.search(before):
         yield Event("check" if first[1] == b"=" else "test", at)
-    elif before.endswith((b"!", b"&&", b"||")) or following in b"?&|":
+    elif before.endswith((b"!", b"&&", b"||", b"{")) or following in b"?&|}":
         yield Event("test", at)
     elif before.endswith((b"(", b",")):
         callee, position = call_around(function, at)

@@ -6,6 +6,20 @@ import functools
 import importlib.util
 import os
 
+from checks.profile import Profile
+
+_TO_WORDS = bytes(byte if bytes([byte]).isalnum() or byte == ord("_") else ord(" ") for byte in range(256))
+
+
+class Dictionary:
+    def __init__(self, profile: Profile) -> None:
+        self.words = frozenset(word.encode() for word in profile.section("faults")["words"])
+
+
+def words_in(text: bytes) -> set[bytes]:
+    """The words and names in ASCII."""
+    return set(text.translate(_TO_WORDS).split())
+
 
 @functools.cache
 def _dictionary() -> bytes:

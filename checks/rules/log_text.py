@@ -31,7 +31,7 @@ from checks.cpp.file import CppFile, cpp_file
 from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import FileRule, Hit
-from checks.rules._spelling import corrections, misspellings
+from checks.rules._spelling import Dictionary, corrections, misspellings, words_in
 from checks.rules._text import replaced
 from checks.text import Text
 
@@ -41,7 +41,6 @@ _WORD = re.compile(rb"\w+")
 _FORMAT = re.compile(rb"[NCDHW]{4,5}")
 _HUMPS = re.compile(r"(?:[A-Z][a-z0-9]+){2,}\w*")
 _REFERS = re.compile(rb"(?i)\b(?:use|using|instead|call|calling|deprecated|replaced?|same as|like|from|to aclnn)\b")
-_TO_WORDS = bytes(byte if chr(byte).isascii() and (chr(byte).isalnum() or byte == 95) else 32 for byte in range(256))
 _MIN_WORD = 4
 
 
@@ -49,7 +48,6 @@ class Wording:
     def __init__(self, profile: Profile) -> None:
         section = profile.section("faults")
         self.log_calls = re.compile(section["log-calls"].encode())
-        self.words = frozenset(word.encode() for word in section["words"])
         self.formats: list[str] = section["formats"]
         self.function_name = re.compile(f"(?:{section['function-prefixes']})([A-Z]\\w+)")
         self.api_name = re.compile(f"(?i:{section['api-prefix']})(?:Inplace)?([A-Z]\\w+?)(?:GetWorkspaceSize)?\\b")
@@ -77,9 +75,7 @@ class LogText(FileRule):
         data, code = file.source.data, file.source.code
         strings = [match.span() for match in _STRING.finditer(code)]
         text = _ESCAPE.sub(b" ", b" ".join([data[start:end] for start, end in strings]))
-        faults = {
-            word: fault for word in set(text.translate(_TO_WORDS).split()) if (fault := _fault(file, place, word))
-        }
+        faults = {word: fault for word in words_in(text) if (fault := _fault(file, place, word))}
         for start, end in strings if faults else ():
             masked = _ESCAPE.sub(lambda match: b" " * len(match[0]), data[start:end])
             for match in _WORD.finditer(masked):
@@ -128,7 +124,7 @@ def _counts(file: CppFile, style: Wording, at: int, word: bytes) -> bool:
 
 
 def _misspelt(file: CppFile, word: bytes) -> Fault | None:
-    if word.lower() in file.context.profile.view(Wording).words or file.mentions(word.decode()):
+    if word.lower() in file.context.profile.view(Dictionary).words or file.mentions(word.decode()):
         return None
     choices = [choice.capitalize() if word.istitle() else choice for choice in corrections(word.lower())]
     shown = [f"`{choice}`" for choice in choices]

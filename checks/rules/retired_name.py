@@ -55,6 +55,7 @@ class Migration:
     def uses(self, source: Source) -> Iterator[Use]:
         if not self._paths.search(source.path) or not any(word in source.data for word in self._mentions):
             return
+        is_code = not source.path.endswith(".md")
         for old, new in self._names.items():
             # The raw text is searched first: blanking the comments costs more, and few files need it.
             offsets = self._offsets(source.data, old)
@@ -63,11 +64,12 @@ class Migration:
             if self._within or not any(_DEFINED.search(source.data, max(0, at - _LOOK_BACK), at) for at in offsets):
                 choices = (new,) if isinstance(new, str) else tuple(new)
                 certain = isinstance(new, str) and not self._within
-                yield from (
-                    Use(at, old.decode(), choices, certain) for at in offsets if source.code.startswith(old, at)
-                )
+                live = (at for at in offsets if not is_code or source.code.startswith(old, at))
+                yield from (Use(at, old.decode(), choices, certain) for at in live)
 
     def _offsets(self, data: bytes, old: bytes) -> list[int]:
+        if old not in data:
+            return []
         found = [match.start() for match in re.finditer(re.escape(old), data)] if self._within else find_word(data, old)
         return [at for at in found if not self._before or self._before.search(data, max(0, at - _LOOK_BACK), at)]
 
@@ -83,7 +85,7 @@ class RetiredName(FileRule):
     added_only = True
 
     def examines(self, place: Place) -> bool:
-        return place.is_cpp and place.layer in ("host", "api", "graph", "kernel", "other")
+        return place.is_markdown or (place.is_cpp and place.layer in ("host", "api", "graph", "kernel", "other"))
 
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         source = source_of(context, place.path)
@@ -103,6 +105,6 @@ def _hit(source: Source, line: int, start: int, uses: list[Use]) -> Hit:
     )
     text = source.data[start : source.data.find(b"\n", start)]
     for use in reversed(uses):
-        text = text[: use.start - start] + use.new[0].encode() + text[use.start - start + len(use.old) :]
+        text = text[: use.start - start] + use.new[0].encode() + text[use.start - start + len(use.old.encode()) :]
     suggestion = text.decode() if all(use.certain for use in uses) else None
     return Hit(source.path, line, message, suggestion=suggestion, key=" ".join(sorted(names)))

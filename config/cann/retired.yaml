@@ -61,7 +61,29 @@ migrations:
     names:
       Arch32: Arch22
       ARCH32: ARCH22
-  - paths: '(^|/)op_(host|api|graph)/'
+  # Ascend 950 was 910_95 before its release.
+  - paths: '(^|/)(op_(host|api|graph)|common)/'
     before: '\bSocVersion::'
     names:
       ASCEND910_95: ASCEND950
+  - paths: '\.md$'
+    within: true
+    names:
+      昇腾910_95 AI处理器: Ascend 950PR/Ascend 950DT
+  # SIMT kernels are written in the C style.
+  - paths: '(^|/)op_kernel/'
+    mentions: ["Simt::"]
+    names:
+      "Simt::VF_CALL": [asc_vf_call]
+      "Simt::Dim3": [dim3]
+      "Simt::GetThreadIdx": [threadIdx.x]
+      "Simt::GetThreadNum": [blockDim.x]
+      "Simt::GetBlockIdx": [blockIdx.x]
+      "Simt::GetBlockNum": [gridDim.x]
+  # Bare instructions gave way to the Ascend C calls.
+  - paths: '(^|/)(op_kernel|common)/'
+    mentions: ["(PIPE_"]
+    names:
+      pipe_barrier: ["PipeBarrier<PIPE>()"]
+      set_flag: ["SetFlag<HardEvent>(id)"]
+      wait_flag: ["WaitFlag<HardEvent>(id)"]

@@ -1,0 +1,147 @@
+"""The result of a call that gives null on failure is dereferenced, on an added line, and is never checked.
+
+The calls are the framework's getters for shapes, attributes, compile information and workspaces, and the API
+layer's `l0op::` steps. The library checks each such result, so that a failure is an error code and not a crash.
+It is no finding if the pointer is tested anywhere in the function, or if the operator's code of the same stage
+(shape inference, or tiling) checks the same getter's result elsewhere.
+
+## Bad
+
+```cpp
+auto compileInfo = context->GetCompileInfo<BlendCompileInfo>();
+uint32_t cores = compileInfo->coreNum;
+```
+
+## Good
+
+```cpp
+auto compileInfo = context->GetCompileInfo<BlendCompileInfo>();
+OP_CHECK_NULL_WITH_CONTEXT(context, compileInfo);
+uint32_t cores = compileInfo->coreNum;
+```
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from checks.context import Context, Skip, fact
+from checks.cpp.file import CppFile, cpp_file
+from checks.cpp.function import Function
+from checks.cpp.parentheses import closing
+from checks.layout import Place
+from checks.rule import FileRule, Hit, Note
+from checks.rules._pointers import NullStyle, events, meaning
+from checks.text import Text
+
+_ASSIGNED = re.compile(rb"(\w+)\s*=\s*(?:\w+_cast<[^=;()]*>\s*\(\s*)?(?:\w+(?:\(\))?(?:->|\.))*$")
+_CALL = re.compile(rb"(\w+)\s*(?:<[^();]*>\s*)?\(")
+_END = re.compile(rb"\)?\s*;")
+_TESTED = re.compile(rb"nullptr|NULL")
+
+
+class Fetch(NamedTuple):
+    call: str  # the getter's name
+    key: bytes  # with its arguments
+    start: int
+    end: int
+
+
+class NullUnchecked(FileRule):
+    id = "null-unchecked"
+    severity = "P2"
+    title = Text("A result that may be null is used unchecked", "可能为空的返回值未判空即使用")
+    added_only = True
+
+    def examines(self, place: Place) -> bool:
+        return place.is_cpp and place.operator is not None and place.layer in ("host", "api", "graph")
+
+    def check(self, context: Context, place: Place) -> Iterator[Hit]:
+        file, style = cpp_file(context, place.path), context.profile.view(NullStyle)
+        code = file.source.code
+        if place.layer == "api":
+            starts = [match.end() for match in re.finditer(re.escape(style.namespace), code)]
+        else:
+            starts = [match.start() for match in style.getters.finditer(code)]
+        for start in starts:
+            floor = start - len(style.namespace) * (place.layer == "api")
+            stop = code.find(b";", start)
+            target = _ASSIGNED.search(code, max(code.rfind(b";", 0, floor), floor - 200, 0), floor)
+            if not target or _is_plainly_checked(code, target[1], stop) or code[target.start() - 1] in b".>":
+                continue
+            fetch, function = _fetch(code, start), file.function_at(start)
+            if not (fetch and function and _END.match(code, fetch.end)):
+                continue
+            name = target[1].decode()
+            use = _unchecked_use(function, name, stop)
+            if use is None or (place.layer != "api" and _is_checked_elsewhere(context, place, fetch)):
+                continue
+            message = Text(
+                f"`{name}` is the result of `{fetch.call}`, which may be null, and is dereferenced with no check. "
+                "Check it first.",
+                f"`{name}` 是 `{fetch.call}` 的返回值，可能为空，却未判空就被解引用。请先判空。",
+            )
+            note = Note(file.path, file.line(use), Text("dereferenced here", "在此处解引用"))
+            lines = file.line(target.start()), file.line(stop)
+            yield Hit(file.path, lines[0], message, lines[1], (note,), key=f"{function.name} {name}")
+
+
+def _is_plainly_checked(code: bytes, name: bytes, stop: int) -> bool:
+    """The usual case, in which the next statement is the check."""
+    following = code[stop : code.find(b";", stop + 1)]
+    return name in following and (b"NULL" in following or b"nullptr" in following)
+
+
+def _fetch(code: bytes, start: int) -> Fetch | None:
+    call = _CALL.match(code, start)
+    if call is None:
+        return None
+    end = closing(code, call.end())
+    return Fetch(call[1].decode(), call[1] + b"".join(code[call.end() - 1 : end].split()), start, end + 1)
+
+
+def _unchecked_use(function: Function, name: str, after: int) -> int | None:
+    if not function.declares(name):
+        return None
+    later = [event for event in events(function, name) if event.start > after]
+    kinds = [meaning(function, event) for event in later]
+    if "check" in kinds or "test" in kinds:
+        return None
+    first = next((event for event, kind in zip(later, kinds, strict=True) if kind != "pass"), None)
+    return first.start if first and first.kind == "use" else None
+
+
+def _is_checked_elsewhere(context: Context, place: Place, fetch: Fetch) -> bool:
+    stage = "infer" in place.name
+    others = context.files(place.operator or "")
+    paths = [
+        other.path
+        for other in others
+        if other.is_cpp and other.layer == place.layer and ("infer" in other.name) == stage
+    ]
+    return any(fetch.key in _checked_getters(context, path) for path in paths)
+
+
+@fact
+def _checked_getters(context: Context, path: str) -> frozenset[bytes]:
+    try:
+        file = cpp_file(context, path)
+        matches = context.profile.view(NullStyle).getters.finditer(file.source.code)
+        fetches = [fetch for match in matches if (fetch := _fetch(file.source.code, match.start()))]
+        return frozenset(fetch.key for fetch in fetches if _is_tested(file, fetch))
+    except Skip:
+        return frozenset()
+
+
+def _is_tested(file: CppFile, fetch: Fetch) -> bool:
+    code = file.source.code
+    start, stop = code.rfind(b";", 0, fetch.start) + 1, code.find(b";", fetch.end)
+    target = _ASSIGNED.search(code, max(start, fetch.start - 200), fetch.start)
+    if not target:
+        return not code.startswith(b"->", fetch.end) and bool(_TESTED.search(code, start, stop))
+    function = file.function_at(fetch.start)
+    return _is_plainly_checked(code, target[1], stop) or bool(
+        function and any(event.kind in ("check", "test") for event in events(function, target[1].decode()))
+    )
