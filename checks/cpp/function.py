@@ -128,6 +128,10 @@ class Function:
     def text(self, node: Node) -> str:
         return self.file.text(self.syntax.start(node), self.syntax.end(node))
 
+    def written(self, node: Node) -> str:
+        """As `text`, but with its white space as it is."""
+        return self.file.source.data[self.syntax.start(node) : self.syntax.end(node)].decode()
+
     def lines(self, node: Node) -> tuple[int, int]:
         """The first and last line of a node."""
         return self.file.line(self.syntax.start(node)), self.file.line(self.syntax.end(node) - 1)

@@ -60,8 +60,9 @@ def find_functions(code: bytes) -> list[Extent]:
     extents: list[Extent] = []
     scopes: list[tuple[int, str]] = []
     boundary = 0
-    braces = _BRACE.finditer(code)
-    for brace in braces:
+    end = 0
+    while brace := _BRACE.search(code, end):
+        end = brace.end()
         at = brace.start()
         if brace[0] == b"}":
             if not scopes:
@@ -77,27 +78,31 @@ def find_functions(code: bytes) -> list[Extent]:
             scopes.append((at, named[-1].decode() if named else ""))
             boundary = at + 1
             continue
-        depth = 1
-        for inner in braces:
-            depth += 1 if inner[0] == b"{" else -1
-            if depth == 0:
-                break
-            if depth > MAX_NESTING:
-                raise Unreadable(inner.start(), TOO_DEEP)
-        else:
-            raise Unreadable(at, _UNCLOSED)
+        end = _end_of_block(code, at)
         if parameters is not None:
-            extents.append(Extent(boundary, boundary + parameters, at, inner.end(), scopes[-1][1] if scopes else ""))
+            extents.append(Extent(boundary, boundary + parameters, at, end, scopes[-1][1] if scopes else ""))
         # Braces may be part of a head still to come: a member's initialiser or a default argument.
         if (
             parameters is not None
             or not (_INITIALISERS.search(head + b"{") or head.count(b"(") == head.count(b")") + 1)
             or len(head) > 4000
         ):
-            boundary = inner.end()
+            boundary = end
     if scopes:
         raise Unreadable(scopes[-1][0], _UNCLOSED)
     return extents
+
+
+def _end_of_block(code: bytes, start: int) -> int:
+    depth, at = 0, start
+    while (close := code.find(b"}", at)) >= 0:
+        depth += code.count(b"{", at, close)
+        if depth > MAX_NESTING:
+            raise Unreadable(start, TOO_DEEP)
+        depth, at = depth - 1, close + 1
+        if depth == 0:
+            return at
+    raise Unreadable(start, _UNCLOSED)
 
 
 def _end_of_parameters(head: bytes) -> int | None:

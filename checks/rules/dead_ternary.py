@@ -56,7 +56,9 @@ _JOINS = re.compile(rb"&&|\|\|")
 _LEAVES = re.compile(rb"return|break|continue|throw|goto|else|^[^;]*$")
 _NOT_BRACES = bytes(set(range(256)) - set(b"{}"))
 _BEFORE_CONDITION = re.compile(rb"[(),;{}?]|(?<![=!<>])=(?!=)|(?<!:):(?!:)")
-_VARIABLE = re.compile(rb"\b(?!static_cast|nullptr|return|this|true|false|u?int\d+_t)[A-Za-z_]\w*\b(?!::)")
+_COMPARISON = re.compile(rb"[<>=!]=|(?<!-)[<>]")
+_TOKEN = re.compile(rb"(?:return|this|static_cast|u?int\d+_t|size_t|(?:un)?likely)\b|(\d+|\w+)[uUlL]*")
+_CONSTANT = re.compile(rb"(?:ge |op )?(?:[A-Z]\w+ )?[A-Z_\d ]+f?|k[A-Z]\w+|nullptr|true|false")
 
 
 class DeadTernary(FileRule):
@@ -85,18 +87,15 @@ def _is_suspect(function: Function, at: int) -> bool:
     if _SAME_ARMS.match(source.code, at):
         return True
     start = _start_of_condition(source.code, function.start, at)
-    tests = [
-        names
-        for test in _JOINS.split(source.code[start:at])
-        if (names := _VARIABLE.findall(test)) and (names := [name for name in names if not name.isupper()] or names)
-    ]
+    tests = [operands for test in _JOINS.split(source.code[start:at]) if (operands := _operands(test))]
+
+    heads = [operands[0].rpartition(b" ")[2] for operands in tests]
 
     def repeats(text: bytes) -> bool:
-        return any(all(name in text and find_word(text, name) for name in names) for names in tests)
+        text = _squeeze(text) if any(head in text for head in heads) else b""
+        return any(all(find_word(text, operand) for operand in operands) for operands in tests)
 
     before = source.code[function.start : start]
-    if not repeats(before):
-        return False
     statement = before[before.rfind(b";") + 1 :]
     if (b"?" in statement or _JOINS.search(statement)) and repeats(statement):
         return True
@@ -105,6 +104,16 @@ def _is_suspect(function: Function, at: int) -> bool:
         for opening in _TESTS
         for test in opening.finditer(before)
     )
+
+
+def _squeeze(text: bytes) -> bytes:
+    return b" ".join(filter(None, _TOKEN.findall(text)))
+
+
+def _operands(test: bytes) -> list[bytes]:
+    """The sides of a test that an earlier one must repeat to decide it."""
+    sides = [side for part in _COMPARISON.split(test) if (side := _squeeze(part))]
+    return [side for side in sides if not _CONSTANT.fullmatch(side)] or sides[:1]
 
 
 def _may_govern(text: bytes) -> bool:
@@ -127,34 +136,40 @@ def _start_of_condition(code: bytes, floor: int, at: int) -> int:
 
 
 def _judge(function: Function, node: Node) -> Hit | None:
+    test, first, second = function.expr(node).args
+    if first == second and len({_spelling(function, arm) for arm in node.children[2::2]}) == 1:
+        return _equal_arms(function, node)
+    decided = _decided(function, node, test)
+    return _dead_arm(function, node, *decided) if decided else None
+
+
+def _equal_arms(function: Function, node: Node) -> Hit:
+    test, arm = (quote(function.text(part)) for part in node.children[:3:2])
+    message = Text(
+        f"Both arms are {arm}, so the test {test} has no effect. Correct one arm, or drop the test.",
+        f"两个分支都是 {arm}，条件 {test} 不起作用。请改正其中一个分支，或去掉该条件。",
+    )
+    line, end_line = function.lines(node)
+    return Hit(function.file.path, line, message, end_line, key=function.expr(node).args[0].key)
+
+
+def _dead_arm(function: Function, node: Node, value: bool, known: Known) -> Hit:
     file = function.file
     test, first, second = function.expr(node).args
-    test_node, first_node, second_node = node.children[::2]
-    shown = quote(function.text(test_node))
-    line, end_line = function.lines(node)
-    key = test.key
-    if first == second and _spelling(function, first_node) == _spelling(function, second_node):
-        arm = quote(function.text(first_node))
-        message = Text(
-            f"Both arms are {arm}, so the test {shown} has no effect. Correct one arm, or drop the test.",
-            f"两个分支都是 {arm}，条件 {shown} 不起作用。请改正其中一个分支，或去掉该条件。",
-        )
-        return Hit(file.path, line, message, end_line, key=key)
-    decided = _decided(function, node, test)
-    if decided is None:
-        return None
-    value, known = decided
-    live, dead = (first_node, second_node) if value else (second_node, first_node)
-    kept, lost, word = quote(function.text(live)), quote(function.text(dead)), str(value).lower()
+    condition, *arms = (function.text(part) for part in node.children[::2])
+    live, dead = arms if value else arms[::-1]
+    shown, kept, lost, word = quote(condition), quote(live), quote(dead), str(value).lower()
     message = Text(
         f"{shown} is always {word} here, so {lost} is never chosen. Write {kept}, or correct the condition.",
         f"{shown} 在此处恒为 {word}，{lost} 永远不会被选中。请直接写 {kept}，或改正条件。",
     )
     note = Note(file.path, file.line(known.start), Text("decided by this test", "已由此处的判断确定"))
-    is_literal = first.kind == second.kind == "string"
-    suggestion = rewritten(function, node, function.text(live)) if is_literal else None
-    is_harmless = _is_precaution(test)
-    return Hit(file.path, line, message, end_line, (note,), suggestion, "P3" if is_harmless else None, key)
+    written = function.written(node.children[2 if value else 4])
+    suggestion = rewritten(function, node, written) if first.kind == second.kind == "string" else None
+    line, end_line = function.lines(node)
+    return Hit(
+        file.path, line, message, end_line, (note,), suggestion, "P3" if _is_precaution(test) else None, test.key
+    )
 
 
 def _spelling(function: Function, node: Node) -> str:

@@ -35,7 +35,6 @@ from checks.cpp.logs import Log, logs_in
 from checks.layout import Place
 from checks.rule import FileRule, Hit
 from checks.rules._aspects import ASPECT_NAMES, aspects_named
-from checks.rules._code import identity
 from checks.text import Text
 
 _INTERNAL = re.compile(
@@ -79,7 +78,7 @@ class LogBareMacro(FileRule):
                     f"internal error. Use `{macro}`.",
                     f"此处校验参数的{what.zh}，却使用裸 `{log.name}`，用户只会看到内部错误。请改用 `{macro}`。",
                 )
-                yield Hit(place.path, log.lines[0], message, log.lines[1], key=identity(log.words))
+                yield Hit(place.path, log.lines[0], message, log.lines[1])
 
 
 def _is_plainly_internal(log: Log) -> bool:

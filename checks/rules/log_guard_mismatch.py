@@ -45,8 +45,11 @@ input output in out tensor info param params attr format context tiling cur str 
 _FILLER = frozenset(_FILLER_WORDS.split())
 _MAX_TWINS = 10
 _LITERAL = re.compile(rb'"([^"]*)"')
-_VALUE_WORD = re.compile(rb"\b(?!static_cast|u?int\d+_t\b|[A-Z_\d]+\b)[A-Za-z_]\w*\b(?!::)")
-_COMPARISON = re.compile(rb"(?:[<!=]=|<|(?<!-)>)(?!\s*(?:nullptr|[\w:]*(?:SUCCESS|FAILED)))")
+_VALUE_WORD = re.compile(rb"\b(?!static_cast|if\b|nullptr|u?int\d+_t\b|[A-Z_\d]+\b)[A-Za-z_]\w*\b(?!::)")
+_ELEMENT = re.compile(rb"GetDim\([^)]*\)|\[[^\]]*\]")
+_BOUND_TEST = re.compile(rb"\s[<>]|[<>]=|\w[<>]\s*\d|[!=]=(?!\s*(?:nullptr|[\w:]*(?:SUCCESS|FAILED|\bDT_)))")
+_MAY_BE_NUMBER = re.compile(rb"\b(?:\d|zero|one|two)|ositive|egative")
+_NOT_OPERATORS = bytes(set(range(256)) - set(b"<=!&|%"))
 _PRINTF_NOISE = re.compile(r"%[-\d.]*[lzh]*[a-z]|\\[nt]")
 
 
@@ -80,9 +83,11 @@ class LogGuardMismatch(FileRule):
                     yield hit
 
 
-def _written_label(log: Log) -> bytes:
+def _written_label(log: Log) -> tuple[str, bytes, bytes]:
+    """Equal for checks of one form with one message."""
     literals = _LITERAL.findall(log.written)
-    return b"".join(literals[:1] if log.name in log.style.aspect_of else literals) or b"%d" % log.start
+    label = b"".join(literals[:1] if log.name in log.style.aspect_of else literals) or b"%d" % log.start
+    return log.name, label, log.lead.partition(b"(")[2].translate(None, _NOT_OPERATORS)
 
 
 def _may_print_another(log: Log) -> bool:
@@ -90,12 +95,17 @@ def _may_print_another(log: Log) -> bool:
         return False
     start, end = log.spans[2] if log.name in log.style.aspect_of else (log.spans[1][1], log.spans[-1][1])
     code = log.function.file.source.code[start:end]
-    others = set(_VALUE_WORD.findall(code)).difference(_VALUE_WORD.findall(log.lead))
-    return b"GetDim(" in code or b"[" in code or not all(log.style.is_conversion(word.decode()) for word in others)
+    if (elements := _ELEMENT.findall(code)) and elements != _ELEMENT.findall(log.lead):
+        return True
+    printed, tested = set(_VALUE_WORD.findall(code)), set(_VALUE_WORD.findall(log.lead))
+    is_all_shown = bool(tested) and b"(" in log.lead and tested <= printed
+    return not is_all_shown and not all(log.style.is_conversion(word.decode()) for word in printed - tested)
 
 
 def _may_state_limit(log: Log) -> bool:
-    return b"(" not in log.lead or _COMPARISON.search(log.lead) is not None
+    if b"(" in log.lead and not _BOUND_TEST.search(log.lead):
+        return False
+    return bool(_MAY_BE_NUMBER.search(log.written)) or not log.written.rstrip().endswith(b'"')
 
 
 class _Check:

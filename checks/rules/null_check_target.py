@@ -38,7 +38,6 @@ from checks.cpp.file import cpp_file
 from checks.cpp.flow import conditions_about
 from checks.cpp.function import Function
 from checks.cpp.guards import Guard, as_guard
-from checks.cpp.source import find_word
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
 from checks.rules._code import identity, is_host_side, quote, rewritten_range
@@ -46,9 +45,11 @@ from checks.text import Text
 
 # A statement that opens with a test of one pointer: `CHECK(p != nullptr,`, `if (!p)`, `CHECK_NULL(context, p)`.
 _NULL_CHECK = re.compile(
-    rb"[;}]\s*(if|[A-Z][A-Z_]+)\s*\(+\s*(?:(?:nullptr\s*[!=]=|!)\s*([\w.>-]+)\s*[,)]|([\w.>-]+)\s*[!=]=\s*nullptr\s*[,)])"
-    rb"|[;}]\s*([A-Z_]*NULL[A-Z_]*)\((?:\s*[\w.>-]+\s*,(?!\s*return))?\s*([\w.>-]+)\s*[,)]"
+    rb"[;}]\s*+(?=if|[A-Z][A-Z])(?:(if|[A-Z_]++)\s*+\(++\s*+"
+    rb"(?:(?:nullptr\s*[!=]=|!)\s*([\w.>-]++)|([\w.>-]++)\s*[!=]=\s*nullptr)"
+    rb"|((?=[A-Z_]*NULL)[A-Z_]++)\((?:\s*[\w.>-]++\s*,(?!\s*return))?\s*([\w.>-]++))\s*[,)]"
 )
+_ASSIGNED = re.compile(rb"\s*=[^=]")
 _MAX_RUN = 8
 
 
@@ -82,10 +83,9 @@ class NullCheckTarget(FileRule):
 def _is_suspect(function: Function, at: int, tested: bytes) -> bool:
     """Whether the pointer was put to use since it was last assigned: a first check straight after is never wrong."""
     code = function.file.source.code
-    mentions = find_word(code, tested, function.start, at)
-    return bool(mentions) and not re.match(
-        rb"\s*=[^=]", code[mentions[-1] + len(tested) : mentions[-1] + len(tested) + 9]
-    )
+    last = code.rfind(tested, function.start, at)
+    is_fresh = code[last - 1] in b" *&" and _ASSIGNED.match(code, last + len(tested))
+    return last >= 0 and not is_fresh
 
 
 def _tested_pointer(guard: Guard) -> Expr | None:

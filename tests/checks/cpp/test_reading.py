@@ -76,7 +76,11 @@ def test_macro_heavy_code_parses(body):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("int f() {\n{", "line 1, a { is never closed"), ("\n}", "line 2, a } closes"), ("void f()" + "{" * 500, "deep")],
+    [
+        ("int f() {\n{", "line 1, a { is never closed"),
+        ("\n}", "line 2, a } closes"),
+        ("void f()" + "{" * 500 + "}" * 500, "deep"),
+    ],
 )
 def test_a_file_whose_braces_do_not_match_is_skipped(text, cause):
     with pytest.raises(Skip) as skip:
