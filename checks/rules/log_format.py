@@ -161,7 +161,7 @@ def _miscounted(log: Log, position: int, text: Expr, wanted: int, values: list[E
             f"since in API code `{log.name}` takes the format first, with no name. Drop {quote(text.key)}.",
             f"因为 API 层的 `{log.name}` 第一个参数就是格式串。请去掉 {quote(text.key)}。",
         )
-    elif values[0].kind == "string" and wanted + len(placeholders(values[0].name)) == given - 1:
+    elif " " in text.name and values[0].kind == "string" and wanted + len(placeholders(values[0].name)) == given - 1:
         advice = Text(
             "because a comma splits it in two. Remove the comma between the literals.",
             "因为逗号把格式串分成了两段。请去掉两个字面量之间的逗号。",
