@@ -63,6 +63,8 @@ class FileStore:
         data = normalise(raw)
         if data is None:
             raise Skip(path, Text("a binary file", "二进制文件"))
+        if b"\r" in data and data.count(b"\r") > data.count(b"\n"):
+            raise Skip(path, Text("its lines end in CR alone, which git does not count", "行尾只有 CR，git 不视为换行"))
         file = self._files[key] = _File(data)
         self._size += len(data)
         while self._size > _STORE_BYTES:

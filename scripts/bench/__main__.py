@@ -17,6 +17,7 @@ from scripts.bench.measure import PROJECT, BenchError, Row
 
 # Each is a module NAME_rows with `rows(clone: Path, scratch: Path) -> Iterator[Row]`.
 GROUPS = ("review", "scan", "growth", "service")
+_VERDICTS = {True: "yes", False: "**no**", None: ""}
 
 
 def hardware() -> str:
@@ -43,9 +44,7 @@ def main() -> int:
                 module = importlib.import_module(f"scripts.bench.{group}_rows")
                 row: Row
                 for row in module.rows(arguments.clone.resolve(), Path(scratch)):
-                    print(
-                        f"| {row.work} | {row.target} | {row.measured} | {'yes' if row.met else '**no**'} |", flush=True
-                    )
+                    print(f"| {row.work} | {row.target} | {row.measured} | {_VERDICTS[row.met]} |", flush=True)
             except (BenchError, SourceError) as error:
                 print(f"the {group} rows could not be measured: {error}", file=sys.stderr)
                 status = 2

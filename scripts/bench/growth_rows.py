@@ -28,7 +28,7 @@ def rows(clone: Path, scratch: Path) -> Iterator[Row]:
 
     old, new = ([entry for entry in side if entry not in other] for side, other in ((before, after), (after, before)))
     plain, wide, deep = medians(
-        5,
+        3,
         reviewer(before, after),
         reviewer(before + _copies(old), after + _copies(new)),
         reviewer(before + _copies(before), after + _copies(before)),

@@ -27,7 +27,7 @@ class Row(NamedTuple):
     work: str
     target: str
     measured: str
-    met: bool
+    met: bool | None  # None for a figure that has no target
 
 
 class Usage(NamedTuple):

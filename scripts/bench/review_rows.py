@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+import statistics
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from checks.source.repository import Repository
 from scripts.bench.measure import PULL_REQUEST, BenchError, Row, Usage, export, medians, opbot, run
 from scripts.bench.peers import peer, version
 
+_RECENT = 30
 _FAULTY = "dequant_swiglu_quant_tiling.cpp"
 _CPPCHECK_MACROS = """\
 #define OP_CHECK_IF(condition, log, leave) do { if (condition) { log; leave; } } while (0)
@@ -47,10 +49,12 @@ def rows(clone: Path, scratch: Path) -> Iterator[Row]:
     semgrep: list[str | Path] = [peer("semgrep"), "scan", "--config", scratch / "rules.yaml", "--metrics=off"]
     semgrep += ["--disable-version-check", "--no-git-ignore", "--jobs=1", "--quiet", "--emacs", *paths]
 
-    def review() -> Usage:
-        return opbot("review", "--repo", clone, "--base", f"{PULL_REQUEST}^", "--head", PULL_REQUEST, scratch=scratch)
+    def review(commit: str = PULL_REQUEST, *flags: str) -> Usage:
+        return opbot("review", "--repo", clone, "--base", f"{commit}^", "--head", commit, *flags, scratch=scratch)
 
-    ours, checked = medians(9, review, lambda: run(cppcheck, folder))
+    ours, alone, checked = medians(
+        9, review, lambda: review(PULL_REQUEST, "--jobs", "1"), lambda: run(cppcheck, folder)
+    )
     (grepped,) = medians(3, lambda: run(semgrep, folder, {"SEMGREP_SETTINGS_FILE": str(scratch / "semgrep.yaml")}))
     _require_both("opbot", ours, "dead-ternary")
     _require_both("cppcheck", checked, "knownConditionTrueFalse")
@@ -64,6 +68,12 @@ def rows(clone: Path, scratch: Path) -> Iterator[Row]:
             f" against {usage.wall:.2f} s for {version(name)}",
             ratio >= factor,
         )
+    measured = f"{alone.wall:.2f} s, {checked.wall / alone.wall:.1f} times faster than cppcheck"
+    yield Row("the same on one core, as the peers run", "none", measured, None)
+    # That pull request changes only log calls, so it needs no contract. Others do.
+    walls = sorted(review(f"HEAD~{back}").wall for back in range(_RECENT))
+    measured = f"median {statistics.median(walls):.2f} s, slowest {walls[-1]:.1f} s"
+    yield Row(f"`opbot review` of each of the last {_RECENT} pull requests", "none", measured, None)
 
 
 def _with_local_headers(repository: Repository, paths: list[str]) -> list[str]:

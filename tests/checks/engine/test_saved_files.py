@@ -61,6 +61,7 @@ def test_what_cannot_be_read_is_skipped_with_the_reason(repo, tmp_path):
     host = "math/scale/op_host"
     (tmp_path / "outside.cpp").write_text(faulty("Secret"))
     repo.write({TILING: faulty(), f"{host}/blob.cpp": b"\0\1\2", f"{host}/huge.cpp": "// filler\n" * 110_000})
+    repo.write({f"{host}/mac.cpp": faulty().replace("\n", "\r")})
     (repo.path / host / "link.cpp").symlink_to(tmp_path / "outside.cpp")
     repo.commit({"logo.png": b"\x89PNG\0"})
     repo.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},third_party/lib")
@@ -71,6 +72,7 @@ def test_what_cannot_be_read_is_skipped_with_the_reason(repo, tmp_path):
             f"{host}/blob.cpp": "a binary file",
             f"{host}/huge.cpp": "larger than the limit of 1 MiB",
             f"{host}/link.cpp": "a symlink, which is not followed",
+            f"{host}/mac.cpp": "its lines end in CR alone, which git does not count",
         }
     checked = {file["path"]: bool(file["examined_by"]) for file in repo.review().json()["files"]}
     assert [path for path in checked if checked[path]] == [TILING]
