@@ -13,7 +13,7 @@ from bot.domain.subject import Subject
 from bot.forge.protocol import HeadMoved, Refused
 from bot.policy.gate import Judgement, circumstances, judge
 from bot.policy.merge_message import closed_by, merge_message
-from bot.policy.orders import pending
+from bot.policy.orders import orders
 from bot.policy.snapshot import PullSnapshot
 from bot.policy.standing import merge_method
 from bot.reconcile.apply import apply
@@ -41,7 +41,10 @@ def merge(context: Context, judged: PullRequest) -> None:
         # Another merge may have moved the target while this one waited, so judge afresh.
         snapshot = take_snapshot(context, *read_pull(context, subject))
         judgement = judge(snapshot)
-        if _position(snapshot.pull) != _position(judged) or not may_merge(snapshot, judgement) or pending(snapshot):
+        if _position(snapshot.pull) != _position(judged) or not may_merge(snapshot, judgement):
+            return
+        # A command that has just come, such as /close, goes first.
+        if orders(snapshot).handled:
             return
         if landed := _send(context, snapshot, judgement):
             # Still under the lock, so that nothing more merges after a merge that went wrong.

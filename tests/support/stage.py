@@ -293,7 +293,9 @@ class Stage:
         self._hook("pull", "finch")
 
     def label(self, login, *labels):
-        self.history += [HistoryEntry("labeled", login, self.now, label) for label in labels if label not in self.labels]
+        self.history += [
+            HistoryEntry("labeled", login, self.now, label) for label in labels if label not in self.labels
+        ]
         self.pull = replace(self.pull, labels=self.labels.union(labels))
         self._hook("label", login, labels=self.labels)
 

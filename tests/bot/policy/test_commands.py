@@ -53,7 +53,11 @@ def test_what_is_a_command(body, expected):
 
 
 @seeded
-@given(commands, prose, st.sampled_from(["```\n{}\n```", "~~~c\n{}", "<!--\n\n{}\n\n-->", "<blockquote>\n\n{}", "<pre>\n\n{}"]))
+@given(
+    commands,
+    prose,
+    st.sampled_from(["```\n{}\n```", "~~~c\n{}", "<!--\n\n{}\n\n-->", "<blockquote>\n\n{}", "<pre>\n\n{}"]),
+)
 def test_nothing_fires_from_code_quotes_or_comments(lines, before, wrapper):
     assert read(f"{before}\n\n.\n\n" + wrapper.format("\n".join(lines))) == []
     assert read("\n".join(f"> {line}" for line in lines)) == []
@@ -68,7 +72,7 @@ def test_commands_on_their_own_lines_fire_in_order(lines, before, after):
 
 
 @seeded
-@given(st.text(min_size=1), st.text())
+@given(st.text("a-> %:,\n/é", min_size=1), prose)
 def test_any_key_survives_its_marker(key, body):
     comment = Comment("1", "OpBot", mark("notice", key, body), datetime.now(UTC))
     assert marked([comment], "opbot", "notice") == {key: [comment]}

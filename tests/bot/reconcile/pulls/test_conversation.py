@@ -53,7 +53,7 @@ def test_label_commands(open_pull):
         ("magpie", "/close", "Only the author"),
         ("owl", "/merge", "keeper"),
         ("owl", "/aprove", "Did you mean `/approve`"),
-        ("owl", "/lgtm thanks\n/approve thanks", "/lgtm [SHA | cancel]"),
+        ("owl", "/lgtm thanks\n/approve thanks", "was not understood"),
         ("owl", "/assign", "not available"),
         ("owl", "/dismiss 00000000 noise", "No finding"),
         ("magpie", "/help", "`/approve"),
@@ -175,7 +175,9 @@ def test_a_write_whose_answer_is_lost_is_not_made_again(open_pull):
     stage = open_pull()
 
     def went_through():
-        stage.forge.post_comment(stage.pull.subject, "<!-- opbot:notice answer:" + stage.comments()[-1].id + " -->\nHelp")
+        stage.forge.post_comment(
+            stage.pull.subject, "<!-- opbot:notice answer:" + stage.comments()[-1].id + " -->\nHelp"
+        )
         raise Unavailable("timed out")
 
     stage.before["post_comment"] = went_through

@@ -141,7 +141,8 @@ def test_a_finding_blocks_until_an_owner_of_its_module_dismisses_it(open_pull):
 
 
 @pytest.mark.parametrize(
-    "review", [ReviewOutcome("pending"), ReviewOutcome("failed", reason="timed out"), ReviewOutcome("done", cut_short=True)]
+    "review",
+    [ReviewOutcome("pending"), ReviewOutcome("failed", reason="timed out"), ReviewOutcome("done", cut_short=True)],
 )
 def test_an_unfinished_review_holds_the_merge_until_an_owner_lifts_it_for_that_head(open_pull, review):
     stage = open_pull(AUTO + "checks: {block-on: P0}")

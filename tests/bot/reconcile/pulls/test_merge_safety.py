@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from bot.forge.protocol import Unavailable
@@ -132,11 +132,12 @@ def store(tmp_path_factory):
     store.close()
 
 
-@pytest.mark.timeout(0)
+@pytest.mark.timeout(900)
 @settings(
     max_examples=int(os.environ.get("OPBOT_TEST_EXAMPLES", "60")),
     derandomize=True,
     deadline=None,
+    phases=[Phase.generate],  # each example runs git, so shrinking would take minutes
     suppress_health_check=list(HealthCheck),
 )
 @given(steps=st.lists(st.tuples(pause, act), min_size=8, max_size=30), history_proves=st.booleans())
@@ -155,6 +156,8 @@ def test_nothing_merges_without_votes_for_its_present_content(commits, store, st
 
     # And it is never stuck: fresh votes merge it.
     stage.before.clear()
+    stage.wait(90)
+    play.look(0)
     for words in (("owl", "/approve"), ("wren", "/lgtm")):
         stage.wait(1)
         play.say(words)
