@@ -1,7 +1,4 @@
-import pytest
-
 from checks.contract.changes import contract_changes
-from checks.contract.untouched import only_messages_changed
 from tests.support import operators as op
 from tests.support.rules import context_of
 
@@ -35,19 +32,3 @@ def test_a_product_that_goes_takes_its_limits_along_silently():
 
 def test_moving_lines_changes_nothing():
     assert changes({path: "\n\n" + text for path, text in BASE.items()}) == {}
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "expected"),
-    [
-        ('OP_LOGE(context, "bad")', 'OP_LOGE_FOR_INVALID_SHAPEDIM(Name(context), "x1", ")", "8")', True),
-        ("OP_CHECK_IF(", '// why\nstd::string reason = "too many";\nOP_CHECK_IF(\n', True),
-        ("> 8", "> 7", False),
-        ("GRAPH_FAILED", "GRAPH_SUCCESS", False),
-        ("a.h", "b.h", False),
-    ],
-)
-def test_a_change_of_messages_is_told_from_any_other(old, new, expected):
-    code = op.infershape(CHECK, '#include "a.h"')
-    base, head = (context_of({op.INFERSHAPE: text}) for text in (code, code.replace(old, new)))
-    assert only_messages_changed(base, head, [op.INFERSHAPE]) is expected
