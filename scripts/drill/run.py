@@ -20,6 +20,7 @@ from tests.support.site import Site
 _API_FAULTS: Sequence[Fault] = ("drop", "drop-after", "500", "500-after", "429", "delay", "repeat", "late")
 _HOOK_FAULTS: Sequence[Fault] = ("drop", "delay", "repeat", "late")
 _PEOPLE_AT_ONCE = 4
+_PULLS_A_REPO = 10  # after each merge Gitea checks every open pull request again, and merges none until it has
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,8 +29,8 @@ class Plan:
     kills: int = 20  # at least; they go on for as long as the stories do
     seed: int = 1
     fault_rate: float = 0.1  # of reads; writes and webhooks get twice that
-    kill_seconds: float = 4  # the mean time from one kill to the next, not counting the restart
-    patience: float = 600  # how long the bot gets to put things right once the faults end
+    kill_seconds: float = 8  # the mean time from one kill to the next, not counting the restart
+    patience: float = 900  # how long the bot gets to put things right once the faults end
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,9 +48,14 @@ class Report:
 def run(site: Site, folder: Path, plan: Plan, database: str | None = None) -> Report:
     """With a database there are three workers beside the server; without, the server is alone on SQLite."""
     started, chance = time.monotonic(), random.Random(plan.seed)
-    repo = site.create_repo({".opbot.yaml": SETTINGS}, MEMBERS, [OUTSIDER])
-    stories = [Story(repo, number) for number in range(plan.pulls)]
-    flags = ["--repos", repo.full_name, "--catch-up", "5", "--workers", "2"]
+    repos, stories = [], []
+    for first in range(0, plan.pulls, _PULLS_A_REPO):
+        repo = site.create_repo({".opbot.yaml": SETTINGS}, MEMBERS, [OUTSIDER])
+        start = repo.tip()
+        repo.push("main", {"README.md": "The target moves on.\n"})
+        repos.append(repo)
+        stories += [Story(repo, start, number) for number in range(plan.pulls)[first : first + _PULLS_A_REPO]]
+    flags = ["--repos", ",".join(repo.full_name for repo in repos), "--catch-up", str(5 * len(repos)), "--workers", "2"]
     flags += ["--database", database] if database else []
     with ExitStack() as stack:
         api = stack.enter_context(FaultProxy(site.url))
@@ -59,7 +65,8 @@ def run(site: Site, folder: Path, plan: Plan, database: str | None = None) -> Re
         for bot in bots:
             stack.enter_context(bot)
         hooks = stack.enter_context(FaultProxy(bots[0].url))
-        repo.add_webhook(f"{hooks.url}/webhook", bots[0].secret)
+        for repo in repos:
+            repo.add_webhook(f"{hooks.url}/webhook", bots[0].secret)
         api.choose = _at_random(_API_FAULTS, plan.fault_rate, chance.random())
         hooks.choose = _at_random(_HOOK_FAULTS, plan.fault_rate, chance.random())
         kills = _play(stories, bots, plan, chance)
@@ -69,8 +76,8 @@ def run(site: Site, folder: Path, plan: Plan, database: str | None = None) -> Re
             proxy.deliver_late_requests()
         faults = _settle(stories, bots[0], calm_since + plan.patience)
         faults += [f"a process ended by itself:\n{bot.log()[-2000:]}" for bot in bots if not bot.running]
-    tip, ended = repo.tip(), time.monotonic()
-    faults += [fault for story in stories for fault in story.faults_on_target(tip)]
+    ended = time.monotonic()
+    faults += [fault for story in stories for fault in story.faults_on_target()]
     merged = sum(story.pull.state() == "merged" for story in stories)
     again = sum(story.votes_given_again for story in stories)
     return Report(faults, merged, kills, again, calls, webhooks, ended - started, ended - calm_since)

@@ -48,9 +48,11 @@ _SECONDS_BETWEEN_ANSWERS = 20
 
 
 class Story:
-    def __init__(self, repo: Repo, number: int) -> None:
+    def __init__(self, repo: Repo, start: str, number: int) -> None:
+        """`start` is a commit behind the target's tip, so that a rebase always moves."""
         modules, *self._steps = STORIES[number % len(STORIES)]
         self._repo = repo
+        self._start = start
         self._number = number
         self._branch = f"change-{number}"
         self._revisions = dict.fromkeys(modules.split(), 0)
@@ -64,7 +66,7 @@ class Story:
         return all(counts == (2, 1) for counts in self._table().values())
 
     def play(self) -> None:
-        self._repo.push(self._branch, self._files())
+        self._repo.push(self._branch, self._files(), start=self._start)
         self.pull = self._repo.open_pull(AUTHOR, self._branch, f"Change {self._number}")
         for step in self._steps:
             next_second()  # the order of two things within one second is nobody's to know
@@ -74,7 +76,6 @@ class Story:
                 self._voters[what].clear()
                 self._repo.push(self._branch, self._files(), amend=True)
             elif who == "rebase":
-                self._repo.push("main", {f"notes/{self._number}": "The target moves on.\n"})
                 self._repo.rebase(self._branch)
             else:
                 self._comment(who, what)
@@ -108,8 +109,9 @@ class Story:
         key = self.pull.subject.key
         return [f"{key}: {what}: {real}, not {right}" for what, (real, right) in found.items() if real != right]
 
-    def faults_on_target(self, tip: str) -> list[str]:
+    def faults_on_target(self) -> list[str]:
         """The target must hold the last revision of what merged, once, and nothing of what did not."""
+        tip = self._repo.tip()
         wanted = {path: text.strip() for path, text in self._files().items()} if self.should_merge else {}
         paths = self._repo.git("ls-tree", "-r", "--name-only", tip, "--", *self._files()).split()
         landed = {path: self._repo.git("show", f"{tip}:{path}") for path in paths}

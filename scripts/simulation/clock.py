@@ -16,7 +16,7 @@ class _Ended(BaseException):
 
 class SimulatedClock:
     def __init__(self, start: float) -> None:
-        self.time = start
+        self.time = self._end = start
         self._due: list[tuple[float, int, Callable[[], None]]] = []
         self._order = itertools.count()
         self._yielded = threading.Semaphore(0)
@@ -46,6 +46,9 @@ class SimulatedClock:
         self.after(0, lambda: self._switch(threading.Thread(target=body, daemon=True).start))
 
     def sleep(self, seconds: float) -> None:
+        if self.time + seconds < min(self._end, self._due[0][0] if self._due else self._end):
+            self.time += seconds  # it would be the next to run anyway
+            return
         wake = threading.Semaphore(0)
         self._sleepers.add(wake)
         self.after(seconds, lambda: self._switch(wake.release))
@@ -66,11 +69,11 @@ class SimulatedClock:
             self._held.remove(name)
 
     def run(self, seconds: float) -> None:
-        end = self.time + seconds
-        while self._due and self._due[0][0] <= end and not self._errors:
+        self._end = self.time + seconds
+        while self._due and self._due[0][0] <= self._end and not self._errors:
             self.time, _, action = heapq.heappop(self._due)
             action()
-        self.time, self._ended = end, True
+        self.time, self._ended = self._end, True
         for wake in list(self._sleepers):
             self._switch(wake.release)
         if self._errors:

@@ -61,6 +61,7 @@ class Community:
 
     def __init__(self, folder: Path, repos: int, pulls: int, seed: int) -> None:
         self._chance = random.Random(seed)
+        random.seed(seed)  # the jitter of the service's retries
         self._clock = clock = SimulatedClock(1_800_000_000)
         self._budget = Budget("forge", LIMITS["gitcode"], MemoryStore(), Clock(lambda: clock.time, clock.sleep))
         self._store = Store.open(f"sqlite:///{folder}/simulation.db")
