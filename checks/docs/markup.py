@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 import posixpath
 import re
 from collections.abc import Iterator
@@ -76,7 +75,7 @@ def local_target(page: str, address: str) -> str | None:
     """The path from the top of the repository that a link on a page names; None if it leads elsewhere."""
     if _ELSEWHERE.match(address):
         return None
-    written = unquote(re.split(r"[#?]", html.unescape(address.strip()) if ";" in address else address.strip())[0])
+    written = unquote(re.split(r"[#?]", address.strip().replace("&amp;", "&"))[0])
     if not written:
         return None
     path = posixpath.normpath(posixpath.join(posixpath.dirname(page), written)).lstrip("/")

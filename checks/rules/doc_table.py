@@ -25,7 +25,6 @@ import re
 from collections.abc import Iterator
 
 from checks.context import Context
-from checks.docs.blocks import Table, plain
 from checks.docs.markup import markup_of
 from checks.layout import Place
 from checks.rule import FileRule, Hit
@@ -33,7 +32,7 @@ from checks.rules._text import line_at
 from checks.text import Text
 
 _HTML_TABLE = re.compile(rb"<table\b(?:[^<]++|<(?!/?table\b))*+</table>")
-_RULER = re.compile(rb"\n[ \t]*\|?[ \t]*:?-+:?[ \t]*(?:\|[ \t]*:?-+:?[ \t]*)+\|?[ \t]*(?=\n)((?:\n[ \t]*\|.*)+)")
+_RULER = re.compile(rb"\n[ \t]*+(?=[|:-])(?=[^\n|]*+\|)(?=[^\n-]*+-)[-|: \t]++(?=\n)((?:\n[ \t]*+\|.*)+)")
 _PIPE = re.compile(rb"(?<!\\)\|")
 
 
@@ -49,7 +48,7 @@ class DocTable(FileRule):
         markup = markup_of(context, place.path)
         for table in _HTML_TABLE.finditer(markup):
             if b"<th" in table[0] and not _is_plainly_even(table[0]):
-                yield from _uneven_html(place.path, Table(table[0].decode(), line_at(markup, table.start()), 0, ""))
+                yield from _uneven_html(place.path, table[0].decode(), line_at(markup, table.start()))
         for table in _RULER.finditer(markup):
             yield from _overlong_row(place.path, context.require(place.path), table)
 
@@ -60,7 +59,10 @@ def _is_plainly_even(table: bytes) -> bool:
     return len(counts) == 1 and b"span=" not in table
 
 
-def _uneven_html(path: str, table: Table) -> Iterator[Hit]:
+def _uneven_html(path: str, source: str, line: int) -> Iterator[Hit]:
+    from checks.docs.blocks import Table, plain  # slow to load, and most reviews have no page
+
+    table = Table(source, line, 0, "")
     header, *rows = [*table.rows()] or [[]]
     for above, row in zip([header, *rows], rows, strict=False):
         # A row of one spanning cell is a way to label the rows below it.

@@ -29,6 +29,7 @@ from checks.context import Context
 from checks.cpp.file import cpp_file
 from checks.cpp.function import Function
 from checks.cpp.guards import guard_of
+from checks.cpp.source import find_word
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
 from checks.rules._pointers import Event, NullStyle, always_runs, callers, events, meaning
@@ -36,6 +37,7 @@ from checks.text import Text
 
 _BEFORE_NULL = re.compile(rb"(\w+)\s*\)?\s*$")
 _COMPARED = re.compile(rb"[!=]= ?(?:nullptr|NULL)\b|NULL\w*\((?:\s*\w+\s*,(?!\s*return))?\s*(\w+)\s*[,)]")
+_NULL_BRANCH = re.compile(rb" ?[!=]= ?nullptr\s*(?:,|\)\s*\{?)[^;{}]*")
 _MAX_CALL_DEPTH = 3
 
 
@@ -55,7 +57,8 @@ class NullBeforeCheck(FileRule):
         for function in cpp_file(context, place.path).functions:
             for name in _suspects(function, style, place.layer == "api"):
                 yield from _too_late(function, name)
-                yield from _while_null(function, name)
+                if name.encode() + b"->" in function.code:
+                    yield from _while_null(function, name)
 
 
 def _suspects(function: Function, style: NullStyle, is_api: bool) -> list[str]:
@@ -115,14 +118,16 @@ def _late_hit(function: Function, name: str, use: Event, check: Event) -> Hit:
 
 def _while_null(function: Function, name: str) -> Iterator[Hit]:
     file, word = function.file, name.encode()
-    pattern = rb"\b%s ?[!=]= ?nullptr\s*(?:,|\)\s*\{?)[^;{}]*?(?<![\w.>])(%s)->" % (word, word)
-    if word + b"->" not in function.code:
-        return
-    for match in re.compile(pattern).finditer(file.source.code, function.start, function.end):
-        guard = guard_of(function, function.syntax.node_at(match.start(1))) if function.parses else None
+    for at in function.mentions(name):
+        test = _NULL_BRANCH.match(file.source.code, at + len(word))
+        uses = find_word(file.source.code, word, *test.span()) if test else []
+        use = next((use for use in uses if file.source.code.startswith(b"->", use + len(word))), None)
+        if use is None or file.source.code[use - 1] in b".>":
+            continue
+        guard = guard_of(function, function.syntax.node_at(use)) if function.parses else None
         if guard and guard.condition.key == f"({name} == nullptr)":
             message = Text(
                 f"`{name}` is dereferenced in the very branch that runs when it is null. Do without it there.",
                 f"`{name}` 在其为空时才执行的分支中被解引用。请不要在该分支中使用它。",
             )
-            yield Hit(file.path, file.line(match.start(1)), message, key=f"{function.name} {name} null")
+            yield Hit(file.path, file.line(use), message, key=f"{function.name} {name} null")

@@ -20,7 +20,6 @@ const aclTensor* weightOptional,  // the shape is [C]
 
 from __future__ import annotations
 
-import functools
 import re
 from collections.abc import Iterator
 
@@ -37,6 +36,9 @@ _DECLARED = re.compile(rb"(?:\b(?!return|else|case|new|using|namespace)\w+|>)[ *
 _ADDRESS = re.compile(rb"(?:://|\]\(|href=|src=|#include)\S*\s?\S*$")
 _MIN_WORD = 4
 _MIN_PART = 5  # shorter parts of names are mostly abbreviations
+_MAX_REMEMBERED = 200_000
+
+_sound: set[bytes] = set()
 
 
 class Spelling(FileRule):
@@ -51,7 +53,7 @@ class Spelling(FileRule):
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         data, allowed = context.require(place.path), context.profile.view(Dictionary).words
         found: dict[bytes, tuple[int, bytes]] = {}
-        for token in filter(_misspelt_part, words_in(data)):
+        for token in _suspects(words_in(data)):
             part = _misspelt_part(token).lower()
             at = None if part in allowed else _own_mention(context, place, token)
             if at is not None:
@@ -68,11 +70,19 @@ class Spelling(FileRule):
             yield Hit(place.path, line_at(data, at), message, facets=frozenset({word}))
 
 
-@functools.lru_cache(maxsize=1 << 17)
+def _suspects(tokens: set[bytes]) -> list[bytes]:
+    """Most tokens were seen in earlier files, and the parts of the rest are looked up all at once."""
+    tokens -= _sound
+    parts = b" ".join(_PART.findall(b" ".join(tokens))).lower().split()
+    wrong = [part for part in misspellings().intersection(parts) if len(part) >= _MIN_WORD]
+    found = {token for part in wrong for token in tokens if part in token.lower() and _misspelt_part(token)}
+    if len(_sound) < _MAX_REMEMBERED:
+        _sound.update(tokens - found)
+    return sorted(found)
+
+
 def _misspelt_part(token: bytes) -> bytes:
     """Empty if there is none."""
-    if len(token) < _MIN_WORD:
-        return b""
     parts = _PART.findall(token)
     least = _MIN_WORD if parts == [token] and not token.isupper() else _MIN_PART
     return next((part for part in parts if len(part) >= least and part.lower() in misspellings()), b"")

@@ -25,44 +25,56 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from checks.context import Context
+from checks.context import Context, fact
 from checks.cpp.file import cpp_file
 from checks.cpp.source import source_of
 from checks.layout import Place
-from checks.rule import Hit, Note, OperatorRule
+from checks.rule import FileRule, Hit, Note
 from checks.text import Text
 
 
-class SyncSchedule(OperatorRule):
+class SyncSchedule(FileRule):
     id = "sync-schedule"
     severity = "P2"
     title = Text("A barrier over all cores without batch scheduling", "使用全核同步但未设置调度模式")
 
     def examines(self, place: Place) -> bool:
-        return place.is_cpp and place.layer in ("host", "kernel") and "aicpu" not in place.path
+        return place.operator is not None and _is_launched_code(place)
 
-    def check(self, context: Context, operator: str) -> Iterator[Hit]:
-        section = context.profile.section("faults")
-        barrier, setter, counter = section["all-core-barrier"], section["schedule-setter"], section["core-count-setter"]
-        places = [place for place in context.files(operator) if self.examines(place)]
-        hosts = [place.path for place in places if place.layer == "host"]
-        if any(setter.encode() in (context.read(path) or b"") for path in hosts):
-            return
-        kernels = [place.path for place in places if place.layer == "kernel"]
-        wait = _first_call(context, kernels, barrier, rb"(?:<\w+>)?\(\s*\)\s*;")
-        launch = _first_call(context, hosts, counter, rb"\((?!\s*1U?\s*\))") if wait else None
-        if not wait or not launch:
-            return
-        headers = (header for path in hosts if context.read(path) for header in cpp_file(context, path).with_headers())
-        if any(setter.encode() in header.source.data for header in headers):
-            return
-        message = Text(
-            f"The kernel waits for all cores with `{barrier}`, but the tiling never calls `{setter}`, so it can hang "
-            f"when several streams share the device. Call `{setter}(1)` where it is launched.",
-            f"kernel 使用 `{barrier}` 做全核同步，但 tiling 从未调用 `{setter}`，多流并发时可能卡死。"
-            f"请在对应的 tiling 中调用 `{setter}(1)`。",
-        )
-        yield Hit(*wait, message, related=(Note(*launch, Text("the tiling", "tiling 在此处")),))
+    def check(self, context: Context, place: Place) -> Iterator[Hit]:
+        """Either end may be the one that changed, so the kernel and the tiling both report the one finding."""
+        sign = context.profile.section("faults")["core-count-setter" if place.layer == "host" else "all-core-barrier"]
+        hit = _fault(context, place.operator or "") if sign.encode() in context.require(place.path) else None
+        if hit and (place.layer == "host" or place.path == hit.path):
+            yield hit
+
+
+def _is_launched_code(place: Place) -> bool:
+    return place.is_cpp and place.layer in ("host", "kernel") and "aicpu" not in place.path
+
+
+@fact
+def _fault(context: Context, operator: str) -> Hit | None:
+    section = context.profile.section("faults")
+    barrier, setter, counter = section["all-core-barrier"], section["schedule-setter"], section["core-count-setter"]
+    places = [place for place in context.files(operator) if _is_launched_code(place)]
+    hosts, kernels = ([place.path for place in places if place.layer == layer] for layer in ("host", "kernel"))
+    if any(setter.encode() in (context.read(path) or b"") for path in hosts):
+        return None
+    wait = _first_call(context, kernels, barrier, rb"(?:<\w+>)?\(\s*\)\s*;")
+    launch = _first_call(context, hosts, counter, rb"\((?!\s*1U?\s*\))") if wait else None
+    if not wait or not launch:
+        return None
+    headers = (header for path in hosts if context.read(path) for header in cpp_file(context, path).with_headers())
+    if any(setter.encode() in header.source.data for header in headers):
+        return None
+    message = Text(
+        f"The kernel waits for all cores with `{barrier}`, but the tiling never calls `{setter}`, so it can hang "
+        f"when several streams share the device. Call `{setter}(1)` where it is launched.",
+        f"kernel 使用 `{barrier}` 做全核同步，但 tiling 从未调用 `{setter}`，多流并发时可能卡死。"
+        f"请在对应的 tiling 中调用 `{setter}(1)`。",
+    )
+    return Hit(*wait, message, related=(Note(*launch, Text("the tiling", "tiling 在此处")),))
 
 
 def _first_call(context: Context, paths: list[str], name: str, arguments: bytes) -> tuple[str, int] | None:

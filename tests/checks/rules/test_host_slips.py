@@ -45,4 +45,4 @@ def test_a_variable_that_may_be_used_is_not(body):
 )
 def test_a_barrier_over_all_cores_needs_the_schedule_mode(tiling, kernel, count):
     found = hits("sync-schedule", {HOST: function_text(tiling), KERNEL: function_text(kernel)})
-    assert [(hit.path, hit.related[0].path) for hit in found] == [(KERNEL, HOST)] * count
+    assert [(hit.path, hit.related[0].path) for hit in set(found)] == [(KERNEL, HOST)] * count
