@@ -62,6 +62,8 @@ class _Scale:
             return "retargeted"
         if target_tips(snapshot.sightings, ballot.at, branch) & snapshot.lost_tips:
             return "rewritten"
+        if any(head not in snapshot.contents for head in heads):
+            return "unproven"
         return None
 
     def _changed_since(self, head: str) -> frozenset[str]:

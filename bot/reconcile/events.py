@@ -12,6 +12,7 @@ from bot.policy.commands import may_hold_command
 from bot.policy.sightings import whole_second
 from bot.policy.statements import first_seen_memo, standing_memos, statements
 from bot.reconcile.apply import STATUS_NAME
+from bot.reconcile.issue_events import wakes_issue
 from bot.reconcile.own_labels import is_own_label_event
 from bot.store.store import Store
 
@@ -24,7 +25,7 @@ def receive(store: Store, event: Event, own_login: str) -> list[Subject]:
     if subject is None:
         return []
     if subject.kind == "issue":
-        return [] if same_login(event.actor, own_login) else [subject]
+        return [subject] if wakes_issue(store, event, own_login) else []
     if event.signed:
         _record(store, subject, event, own_login)
     return [subject] if _wakes_pull(store, subject, event, own_login) else []

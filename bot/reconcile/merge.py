@@ -10,7 +10,7 @@ from bot.domain.forge_data import PullRequest
 from bot.domain.messages import Notice
 from bot.domain.records import Memo
 from bot.domain.subject import Subject
-from bot.forge.protocol import HeadMoved, Refused
+from bot.forge.protocol import Refused, Unavailable
 from bot.policy.gate import Judgement, circumstances, judge
 from bot.policy.merge_message import closed_by, merge_message
 from bot.policy.orders import orders
@@ -81,17 +81,18 @@ def _send(context: Context, snapshot: PullSnapshot, judgement: Judgement) -> Pul
             store.forget(pull.subject, "merge", "sent")
             return None
         try:
-            forge.merge(pull.subject, pull.head, method, title, message)
+            landed = forge.merge(pull.subject, pull.head, method, title, message)
         except Refused as refusal:
             after = forge.pull(pull.subject)
             # An earlier attempt whose answer was lost may have gone through just now.
             if after.state == "merged":
                 return after
             store.forget(pull.subject, "merge", "sent")
-            if not isinstance(refusal, HeadMoved):
+            if after.head == pull.head:
                 words = {"circumstances": circumstances(snapshot), "words": str(refusal)}
                 store.replace(pull.subject, Memo("merge", "refused", words))
             return None
+        store.replace(pull.subject, Memo("merge", "sent", attempt | {"landed": landed or ""}))
         return forge.pull(pull.subject)
 
 
@@ -126,8 +127,9 @@ def _unjudged_commit(context: Context, pull: PullRequest, sent: Mapping[str, str
         return None
     # The head that the forge reports may have moved since the merge, or lag behind it. The tree cannot.
     tip = context.mirrors.fetch_branch(repo, context.forge.remote(repo), pull.target_branch)
-    known = pull.merge_commit and context.mirrors.has(repo, pull.merge_commit)
-    merged = pull.merge_commit if known and pull.merge_commit else tip
+    merged = sent.get("landed") or pull.merge_commit or tip
+    if merged == sent["tip"] or not context.mirrors.has(repo, merged):
+        raise Unavailable(f"git does not show the merge of {pull.subject.key} yet")
     git = GitFacts(context.mirrors.git(repo))
     if not context.mirrors.has(repo, sent["head"], sent["tip"]):
         return None if pull.head == sent["head"] else merged

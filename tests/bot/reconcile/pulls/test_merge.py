@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from bot.domain.records import ReviewOutcome
-from bot.forge.protocol import Unavailable
+from bot.forge.protocol import HeadMoved, Unavailable
 from checks.findings import Finding, Result
 from tests.support.pulls import notices, summary, table
 
@@ -216,6 +216,16 @@ def test_a_refused_merge_is_explained_and_tried_again_only_when_something_change
     stage.refusal = None
     stage.say("finch", "/check-pr")
     assert stage.merged
+
+
+def test_a_forge_that_says_the_head_moved_when_it_did_not_is_not_asked_again(open_pull):
+    def disagree():
+        raise HeadMoved("head out of date")
+
+    stage = open_pull(AUTO)
+    stage.before["merge"] = disagree
+    assert "head out of date" in summary(approve(stage))
+    assert stage.calls["merge"] == 1
 
 
 def test_a_collaborator_chooses_the_method(open_pull):

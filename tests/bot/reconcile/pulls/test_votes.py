@@ -278,6 +278,7 @@ def test_a_voted_head_that_is_gone_proves_nothing(open_pull):
     stage.gone.add(stage.pull.head)
     stage.push({DOCS: "b\n"})
     assert table(stage.settle())["net"] == NONE
+    assert "nothing shows which commit" in summary(stage)
 
 
 def test_the_forges_approve_button_is_an_lgtm(open_pull):
