@@ -79,10 +79,11 @@ def test_macro_heavy_code_parses(body):
     [
         ("int f() {\n{", "line 1, a { is never closed"),
         ("\n}", "line 2, a } closes"),
+        ("// a\rint f()\r{\r}", "bare CR"),
         ("void f()" + "{" * 500 + "}" * 500, "deep"),
     ],
 )
-def test_a_file_whose_braces_do_not_match_is_skipped(text, cause):
+def test_a_file_whose_structure_cannot_be_read_is_skipped(text, cause):
     with pytest.raises(Skip) as skip:
         _ = file_of(text).functions
     assert cause in skip.value.reason.en
