@@ -1,19 +1,22 @@
 """The main job, through webhooks from a real Gitea to the running program."""
 
-from scripts.demo import SAMPLE
-from tests.support.pulls import MEMBERS, OWNERS, notices, summaries, summary, wait_for_summary, wait_for_table
+from tests.support.pulls import (
+    MEMBERS,
+    OWNERS,
+    notices,
+    sample_files,
+    summaries,
+    summary,
+    wait_for_summary,
+    wait_for_table,
+)
 from tests.support.site import next_second, wait_for
 
 
-def files(part):
-    root = SAMPLE / part
-    return {path.relative_to(root).as_posix(): path.read_bytes() for path in root.rglob("*") if path.is_file()}
-
-
 def open_sample(site, bot, config):
-    repo = site.create_repo(files("base") | {".opbot.yaml": config}, members=MEMBERS, outsiders=["magpie"])
+    repo = site.create_repo(sample_files("base") | {".opbot.yaml": config}, members=MEMBERS, outsiders=["magpie"])
     repo.add_webhook(bot.webhook_url, bot.secret)
-    repo.push("change", files("change") | {"math/build.sh": "make\n"})
+    repo.push("change", sample_files("change") | {"math/build.sh": "make\n"})
     return repo, repo.open_pull("finch", "change")
 
 
@@ -43,7 +46,7 @@ def test_a_pull_request_is_reviewed_and_its_votes_follow_its_content(site, bot):
     wait_for_table(pull, math=("2/2", "1/1"), norm=("2/2", "1/1"))
 
     tiling = "norm/row_scale/op_host/row_scale_tiling.cpp"
-    pushed = repo.push("change", {tiling: files("base")[tiling] + b"// reviewed again\n"})
+    pushed = repo.push("change", {tiling: sample_files("base")[tiling] + b"// reviewed again\n"})
     wait_for_table(pull, math=("2/2", "1/1"), norm=("0/2", "0/1"))
     assert f"lapsed for `norm`: the push of [`{pushed[:7]}`]" in summary(pull)
     wait_for(lambda: len(notices(pull, "lapsed")) == 2, "a word to each voter whose vote lapsed")

@@ -2,6 +2,7 @@
 
 import re
 
+from scripts.demo import SAMPLE
 from tests.support.site import wait_for
 
 OWNERS = """\
@@ -12,6 +13,11 @@ modules:
 """
 MEMBERS = ["finch", "owl", "wren", "heron", "lead"]
 MARKER = "<!-- opbot:summary -->"
+
+
+def sample_files(part):
+    root = SAMPLE / part
+    return {path.relative_to(root).as_posix(): path.read_bytes() for path in root.rglob("*") if path.is_file()}
 
 
 def summaries(pull):

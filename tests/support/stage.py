@@ -96,6 +96,9 @@ class _Forge:
     def remote(self, repo):
         return GitRemote("", {}, "")
 
+    def default_branch(self, repo):
+        return "main"
+
     def reserve(self, calls):
         return nullcontext()
 

@@ -228,6 +228,25 @@ def test_a_forge_that_says_the_head_moved_when_it_did_not_is_not_asked_again(ope
     assert stage.calls["merge"] == 1
 
 
+def test_a_kept_branch_needs_its_keepers_consent_for_the_present_content(open_pull):
+    sig_info = """\
+name: widgets
+repositories:
+- repo: [acme/gears]
+  committers: [{gitcode_id: owl}, {gitcode_id: wren}]
+  branch_configs: [{branch: [main], branch_keeper: [{gitcode_id: ibis}]}]
+"""
+    files = {NET: "old\n", "sigs/widgets/sig-info.yaml": sig_info}
+    stage = open_pull(config=AUTO + "owners: {sig-info: acme/gears}", files=files)
+    stage.say("ibis", "/merge")
+    assert stage.labels == {"keeper_approved"}
+    stage.push({NET: "other\n"}, stage.branches["main"])
+    approve(stage.settle()).say("owl", "/merge")
+    assert (stage.labels, stage.merged) == ({"lgtm", "approved"}, None)
+    stage.say("ibis", "/merge")
+    assert stage.merged
+
+
 def test_a_collaborator_chooses_the_method(open_pull):
     stage = open_pull(AUTO)
     stage.permissions["crow"] = "write"
