@@ -20,6 +20,7 @@ _ASSIGNED = re.compile(rb"\s*(?:=(?!=)|[({:](?!:)|\+\+|--|[-+]=)")
 _CALLEE = re.compile(rb"(\w+)\s*(?:<[^<>()]*>\s*)?$")
 _BRACE = re.compile(rb"[{}]")
 _CONDITIONAL = re.compile(rb"\?|&&|\|\||\b(?:else|case|sizeof|decltype)\b|\[[&=]")
+_NOT_A_BRACKET = re.compile(rb"->|\s[<>]{1,2}=?\s")
 _ASSERTS = re.compile(r"^(?:CHECK_RET|CHECK_COND|OP_CHECK)$")
 
 
@@ -95,7 +96,12 @@ def call_around(function: Function, at: int) -> tuple[str, int]:
     floor = max(function.start, code.rfind(b";", function.start, at), at - _LOOK_BACK)
     opening = outline.opening(code, at, floor)
     callee = _CALLEE.search(code, max(floor, opening - 100), opening) if code[opening] == ord("(") else None
-    return (callee[1].decode(), len(outline.split_commas(code[opening + 1 : at + 1])) - 1) if callee else ("", 0)
+    return (callee[1].decode(), len(_arguments(code[opening + 1 : at + 1])) - 1) if callee else ("", 0)
+
+
+def _arguments(code: bytes) -> list[bytes]:
+    """Arrows and comparisons would pass for the brackets of a template."""
+    return outline.split_commas(_NOT_A_BRACKET.sub(b"__", code))
 
 
 def callee_of(function: Function, event: Event) -> tuple[Function, str] | None:
@@ -140,7 +146,7 @@ def always_runs(function: Function, at: int, later: int, strictly: bool = True) 
     if not strictly:
         return True
     in_action = re.match(rb"\s*\w*(?:CHECK|_IF)\w*\s*\(", statement)
-    if in_action and len(outline.split_commas(re.sub(rb"[<>]", b" ", statement[in_action.end() :]) + b"_")) > 1:
+    if in_action and len(_arguments(statement[in_action.end() :] + b"_")) > 1:
         return False
     return not _CONDITIONAL.search(statement) and not re.search(rb"\b(?:case|default)\b", code[at:later])
 
@@ -153,7 +159,7 @@ def callers(function: Function, name: str) -> list[tuple[Function, str, int]]:
         caller = function.file.function_at(at)
         call = re.compile(rb"\w+\s*\(([^;{}]*)").match(code, at)
         if caller and caller is not function and call and position is not None:
-            arguments = outline.split_commas(call[1].replace(b"->", b"__"))
+            arguments = _arguments(call[1])
             passed = arguments[position] if position < len(arguments) else b""
             found.append((caller, passed.partition(b")")[0].strip().decode(errors="replace"), at))
     return found

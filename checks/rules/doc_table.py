@@ -23,6 +23,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from checks.context import Context
 from checks.docs.markup import markup_of
@@ -32,8 +33,18 @@ from checks.rules._text import line_at
 from checks.text import Text
 
 _HTML_TABLE = re.compile(rb"<table\b(?:[^<]++|<(?!/?table\b))*+</table>")
-_RULER = re.compile(rb"\n[ \t]*+(?=[|:-])(?=[^\n|]*+\|)(?=[^\n-]*+-)[-|: \t]++(?=\n)((?:\n[ \t]*+\|.*)+)")
+_RULER = re.compile(rb"\n[ \t]*+(?=[|:-])(?!\|\|)(?=[^\n|]*+\|)(?=[^\n-]*+-)[-|: \t]++(?=\n)((?:\n[ \t]*+\|.*)+)")
 _PIPE = re.compile(rb"(?<!\\)\|")
+_ROW = re.compile(rb"<tr\b(?:[^<]++|<(?!/?tr\b))*+")
+_CELL = re.compile(rb"<t[dh]\b[^<>]*>")
+_SPAN = re.compile(rb"""(row|col)span\s*=\s*["']?(\d{1,4})""")
+_MAX_SPAN = 1000
+
+
+class Row(NamedTuple):
+    start: int
+    width: int  # with the cells that reach into it from above
+    has_own_cell: bool  # one that spans no further row
 
 
 class DocTable(FileRule):
@@ -48,7 +59,7 @@ class DocTable(FileRule):
         markup = markup_of(context, place.path)
         for table in _HTML_TABLE.finditer(markup):
             if b"<th" in table[0] and not _is_plainly_even(table[0]):
-                yield from _uneven_html(place.path, table[0].decode(), line_at(markup, table.start()))
+                yield from _uneven_html(place.path, markup, table)
         for table in _RULER.finditer(markup):
             yield from _overlong_row(place.path, context.require(place.path), table)
 
@@ -59,32 +70,42 @@ def _is_plainly_even(table: bytes) -> bool:
     return len(counts) == 1 and b"span=" not in table
 
 
-def _uneven_html(path: str, source: str, line: int) -> Iterator[Hit]:
-    from checks.docs.blocks import Table, plain  # slow to load, and most reviews have no page
+def _rows(table: re.Match[bytes]) -> Iterator[Row]:
+    hanging: list[int] = []  # for each column that a cell from above covers, the rows that it has left
+    for row in _ROW.finditer(table.string, *table.span()):
+        cells = list(_CELL.finditer(table.string, *row.span()))
+        spans = [{kind: int(size) for kind, size in _SPAN.findall(cell[0])} for cell in cells]
+        # A span of 0 rows reaches to the end of the table.
+        depths = [
+            span.get(b"row", 1) or _MAX_SPAN for span in spans for _ in range(min(span.get(b"col", 1), _MAX_SPAN))
+        ]
+        yield Row(cells[0].start() if cells else row.start(), len(hanging) + len(depths), 1 in depths)
+        hanging = [left - 1 for left in hanging + depths if left > 1]
 
-    table = Table(source, line, 0, "")
-    header, *rows = [*table.rows()] or [[]]
-    for above, row in zip([header, *rows], rows, strict=False):
-        # A row of one spanning cell is a way to label the rows below it.
-        is_label = len(row) == 1 and "rowspan" in table.source.split("\n")[row[0].line - table.line]
-        if len(row) != len(header) and not is_label:
-            own = [cell for cell in row if not any(cell is other for other in above)] or row
-            advice = Text("Add or remove a cell.", "请增删单元格。")
-            if "rowspan" in table.source:
-                advice = Text("Correct the `rowspan` above it, or the cells.", "请改正上方的 `rowspan` 或单元格。")
-            message = Text(
-                f"This row fills {len(row)} of the table's columns, but the header has {len(header)}. {advice.en}",
-                f"此行占 {len(row)} 列，而表头有 {len(header)} 列。{advice.zh}",
-            )
-            yield Hit(path, own[0].line, message, facets=frozenset({f"{path} {plain(header[0].source)} {len(header)}"}))
-            return
+
+def _uneven_html(path: str, markup: bytes, table: re.Match[bytes]) -> Iterator[Hit]:
+    rows = list(_rows(table))
+    columns = rows[0].width if rows else 0
+    # A short row of spanning cells, or of none, is a way to label the rows below it.
+    row = next((row for row in rows if row.width > columns or (row.width < columns and row.has_own_cell)), None)
+    if row and columns:
+        advice = Text("Add or remove a cell.", "请增删单元格。")
+        if b"rowspan" in table[0]:
+            advice = Text("Correct the `rowspan` above it, or the cells.", "请改正上方的 `rowspan` 或单元格。")
+        message = Text(
+            f"This row fills {row.width} of the table's columns, but the header has {columns}. {advice.en}",
+            f"此行占 {row.width} 列，而表头有 {columns} 列。{advice.zh}",
+        )
+        yield Hit(path, line_at(markup, row.start), message, facets=frozenset({str(columns)}))
 
 
 def _overlong_row(path: str, data: bytes, table: re.Match[bytes]) -> Iterator[Hit]:
     columns = len(table[0][: table.start(1) - table.start()].strip().strip(b"|").split(b"|"))
     for number, row in enumerate(data[table.start(1) + 1 : table.end()].split(b"\n")):
         cells = _PIPE.split(row.strip().removeprefix(b"|"))
-        if row.lstrip().startswith(b"|") and any(cell.strip() and b"<!--" not in cell for cell in cells[columns:]):
+        if row.lstrip().startswith(b"|") and any(
+            cell.strip(b" \t-") and b"<!--" not in cell for cell in cells[columns:]
+        ):
             message = Text(
                 f"This row has more cells than the header's {columns}, and the rest is not shown. "
                 "Write a `|` inside a cell as `\\|`, or remove the extra cell.",

@@ -166,7 +166,7 @@ def _is_foreign(file: CppFile, operator: str, word: str) -> bool:
         return False
     if not function:  # a tag may name the operator's family
         return name not in own and name in _operators(file.context, operator)
-    return name in _operators(file.context, operator) or _is_odd_one_out(file, word)
+    return name in _operators(file.context, operator) or (own not in name and _is_odd_one_out(file, word))
 
 
 def _is_odd_one_out(file: CppFile, word: str) -> bool:

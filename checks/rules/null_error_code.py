@@ -36,6 +36,7 @@ from checks.text import Text
 
 _NULL_TEST = re.compile(rb"(?:Null\w*\(|NULL\(\s*(\w+)|\(\s*(\w+) ?[!=]= ?nullptr)(?=[^}]{0,400}?(ACLNN_ERR_\w+))")
 _OTHER_CHECKS = re.compile(rb"GetDataType|DTYPE|Shape|SHAPE|_DIM|Format|[sS]ize\(")
+_KEPT = re.compile(rb"\w\s*=\s*$")
 _MAX_CALL_DEPTH = 3
 
 
@@ -56,11 +57,24 @@ class NullErrorCode(FileRule):
             and (function := file.function_at(match.start()))
             and (not (name := match[1] or match[2]) or any(name.decode() == p.name for p in function.parameters))
         }
-        for function in suspects:
+        for function in filter(_reaches_the_user, suspects):
             for guard in guards(function):
                 returned = guard.returned
                 if returned and returned.name in style.wrong_codes and (names := _null_arguments(guard, style)):
                     yield _hit(guard, names, returned, style)
+
+
+def _reaches_the_user(function: Function) -> bool:
+    """Not where every caller in the file answers a failure with a code of its own."""
+    file, code = function.file, function.file.source.code
+    calls = [at for at in file.mentions(function.name) if file.function_at(at)]
+    for at in calls:
+        stop = code.find(b";", at)
+        kept = _KEPT.search(code, code.rfind(b";", 0, at) + 1, at)
+        handling = code[stop : code.find(b";", stop + 1)] if kept else code[at:stop]
+        if not re.search(rb"ACLNN_ERR_\w+\s*(?:\)$|,\s*\")|return ACLNN_ERR_", handling):
+            return True
+    return not calls
 
 
 def _null_arguments(guard: Guard, style: NullStyle) -> list[str]:
@@ -99,6 +113,8 @@ def _is_parameter(function: Function, name: str, at: int) -> bool:
 def _comes_from_the_user(function: Function, name: str, at: int, style: NullStyle, depth: int = 0) -> bool:
     """Whether it is an entry point's argument that nothing has checked so far."""
     if not name.isidentifier() or not _is_parameter(function, name, at) or "Optional" in name:
+        return False
+    if "char" in function.type_of(name):  # the pages count a missing string among the invalid values
         return False
     if any(event.start < at and meaning(function, event) != "pass" for event in events(function, name)):
         return False

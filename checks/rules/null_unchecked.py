@@ -33,7 +33,7 @@ from checks.cpp.function import Function
 from checks.cpp.parentheses import closing
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
-from checks.rules._pointers import NullStyle, events, meaning
+from checks.rules._pointers import NullStyle, always_runs, events, meaning
 from checks.text import Text
 
 _ASSIGNED = re.compile(rb"(\w+)\s*=\s*(?:\w+_cast<[^=;()]*>\s*\(\s*)?(?:\w+(?:\(\))?(?:->|\.))*$")
@@ -109,8 +109,10 @@ def _unchecked_use(function: Function, name: str, after: int) -> int | None:
     kinds = [meaning(function, event) for event in later]
     if "check" in kinds or "test" in kinds:
         return None
-    first = next((event for event, kind in zip(later, kinds, strict=True) if kind != "pass"), None)
-    return first.start if first and first.kind == "use" else None
+    for event, kind in zip(later, kinds, strict=True):
+        if kind != "pass":
+            return event.start if kind == "use" and always_runs(function, after, event.start, False) else None
+    return None
 
 
 def _is_checked_elsewhere(context: Context, place: Place, fetch: Fetch) -> bool:

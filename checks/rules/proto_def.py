@@ -3,6 +3,7 @@
 Graphs are built from the prototype, while kernels are chosen and tiled from the definition, which reads inputs and
 attributes by position. The two must agree on names, order, what is optional, and each attribute's type and default.
 A default that does not come down to literals, and a definition built by macros or loops, are not compared.
+A definition may leave out optional attributes at the end.
 
 A review also asks that a newly added `REG_OP` stand inside `#ifndef OPS_PROTO_DEF_<NAME>`: without it the operator is
 registered twice where the toolkit's own prototypes are included too.
@@ -118,7 +119,9 @@ def _differences(prototype: Registration, definition: Registration) -> Iterator[
 
 def _first_difference(firsts: list[Entry], seconds: list[Entry]) -> int | None:
     pairs = enumerate(zip(firsts, seconds, strict=False))
-    shorter = min(len(firsts), len(seconds)) if len(firsts) != len(seconds) else None
+    # A definition may leave out optional attributes at the end: no position moves.
+    is_prefix = all((entry.kind, entry.presence) == ("attribute", "optional") for entry in firsts[len(seconds) :])
+    shorter = None if len(firsts) >= len(seconds) and is_prefix else min(len(firsts), len(seconds))
     return next((at for at, (first, second) in pairs if first.name != second.name), shorter)
 
 

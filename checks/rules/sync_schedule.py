@@ -63,7 +63,8 @@ def _fault(context: Context, operator: str) -> Hit | None:
         return None
     wait = _first_call(context, kernels, barrier, rb"(?:<\w+>)?\(\s*\)\s*;")
     launch = _first_call(context, hosts, counter, rb"\((?!\s*1U?\s*\))") if wait else None
-    if not wait or not launch:
+    # A folder with no definition is shared code, whose callers may set the mode.
+    if not wait or not launch or not any(b"OpDef" in (context.read(path) or b"") for path in hosts):
         return None
     headers = (header for path in hosts if context.read(path) for header in cpp_file(context, path).with_headers())
     if any(setter.encode() in header.source.data for header in headers):

@@ -40,3 +40,13 @@ first-stage: GetWorkspaceSize
 # What stands just before the name of the API that a comment, page or example is about.
 before-own-api: '第一段接口\s*|(必须先|，再)调用(\s|“|"|`)*|//[ \d.]*调用\s*|PRINT\("'
 placeholder-api: '[Xx]xx|XXX'
+
+# Status types, in all of which 0 is success, and the values that mean a failure.
+status-types: [graphStatus, aclnnStatus]
+failure-statuses: 'GRAPH_FAILED|GRAPH_PARAM_INVALID|ACLNN_ERR_\w+'
+
+# The handles that examples create, with the call that destroys each, and the calls that create them.
+example-handles: {aclTensor: aclDestroyTensor, aclScalar: aclDestroyScalar, aclIntArray: aclDestroyIntArray,
+                  aclFloatArray: aclDestroyFloatArray, aclBoolArray: aclDestroyBoolArray,
+                  aclTensorList: aclDestroyTensorList}
+example-creators: 'aclCreate|CreateAclTensor'

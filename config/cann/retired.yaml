@@ -87,3 +87,6 @@ migrations:
       pipe_barrier: ["PipeBarrier<PIPE>()"]
       set_flag: ["SetFlag<HardEvent>(id)"]
       wait_flag: ["WaitFlag<HardEvent>(id)"]
+  - paths: '(^|/)(op_kernel|common)/'
+    names:
+      get_subblockid: [GetSubBlockIdx]

@@ -51,6 +51,8 @@ TABLES = {
     "extra cell": (html("<td>1</td><td>2</td><td>3</td>"), [3]),
     "column span": (html('<td colspan="2">1</td>'), []),
     "label row": (html('<td rowspan="2">1</td>', "<td>2</td>"), []),
+    "empty row": (html('<td rowspan="3">1</td><td>2</td>', "", "<td>3</td>", "<td>4</td><td>5</td>"), []),
+    "span to the end": (html('<td rowspan="0">1</td><td>2</td>', "<td>3</td>"), []),
     "bar in a cell": ("| a | b |\n|---|---|\n| 1 | `|x|` |", [3]),
     "escaped bar": ("| a | b |\n|---|---|\n| 1 | \\|x\\| |\n| 1 |", []),
     "in code": ("```\n| a | b |\n|---|---|\n| 1 | 2 | 3 |\n```", []),
@@ -76,3 +78,25 @@ SPELLING = {
 @pytest.mark.parametrize(("path", "text", "words"), SPELLING.values(), ids=SPELLING)
 def test_only_the_files_own_misspellings_are_reported(path, text, words):
     assert [word for hit in hits("spelling", {path: text}) for word in hit.facets] == words
+
+
+CREATED = "aclIntArray* dims = aclCreateIntArray(data, 2);\nret = aclnnBlendGetWorkspaceSize(self, dims, &size);\n"
+EXAMPLES = {
+    "leaked": (CREATED, 1),
+    "leaked, from a helper": (
+        "aclTensor* x = nullptr;\nCreateAclTensor(data, &x);\nCHECK_RET(x != nullptr, return 1);",
+        1,
+    ),
+    "destroyed": (CREATED + "aclDestroyIntArray(dims);", 0),
+    "owned": (CREATED + "std::unique_ptr<aclIntArray, Deleter> held(dims, aclDestroyIntArray);", 0),
+    "in a list": ("aclTensor* x = nullptr;\nCreateAclTensor(data, &x);\nstd::vector<aclTensor*> all{x};", 0),
+    "handed on": (CREATED + "Release(dims);", 0),
+    "never created": ("aclTensor* bias = nullptr;\naclnnBlendGetWorkspaceSize(bias);", 0),
+}
+
+
+@pytest.mark.parametrize(("body", "count"), EXAMPLES.values(), ids=EXAMPLES)
+def test_an_example_destroys_what_it_creates(body, count):
+    example = f"int main() {{\n{body}\n}}\n"
+    assert len(on_page("example-leak", f"```Cpp\n{example}```")) == count
+    assert len(hits("example-leak", {HOST: "", "math/blend/examples/run.cpp": example})) == count

@@ -44,5 +44,38 @@ def test_a_variable_that_may_be_used_is_not(body):
     ],
 )
 def test_a_barrier_over_all_cores_needs_the_schedule_mode(tiling, kernel, count):
-    found = hits("sync-schedule", {HOST: function_text(tiling), KERNEL: function_text(kernel)})
+    found = hits(
+        "sync-schedule", {HOST: function_text(tiling, "class Blend : public OpDef {};"), KERNEL: function_text(kernel)}
+    )
     assert [(hit.path, hit.related[0].path) for hit in set(found)] == [(KERNEL, HOST)] * count
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("static int Size(int rank, int spare) { return rank; }", 1),
+        ("static int Size(int rank, int /* spare */) { return rank; }", 0),
+        ("static int Parse(Context* context) { return 0; }\nREGISTER(Parse);", 0),
+        ("int Tiling::Size(int spare) { return 0; }", 0),
+    ],
+)
+def test_an_unused_parameter_is_reported_where_the_file_chose_it(text, count):
+    assert len(hits("unused-variable", {HOST: text})) == count
+
+
+@pytest.mark.parametrize(
+    ("kind", "body", "words"),
+    [
+        ("ge::graphStatus", "if (n) { return false; }\nreturn ge::GRAPH_SUCCESS;", "0, which is success"),
+        ("aclnnStatus", "OP_CHECK_NULL(x, return false);\nreturn ACLNN_SUCCESS;", "0, which is success"),
+        ("bool", "OP_CHECK_IF(n, Log(), return ge::GRAPH_FAILED);\nreturn true;", "as `true`"),
+        ("ge::graphStatus", "OP_CHECK_IF(x->n > 1, Log(), ge::GRAPH_FAILED);\nreturn 0;", "Write `return`"),
+        ("ge::graphStatus", "if (n) { return false; }\nreturn true;", None),
+        ("bool", "if (n) { return GRAPH_FAILED; }\nreturn GRAPH_SUCCESS;", None),
+        ("ge::graphStatus", "auto f = [&](int a) { return false; };\nreturn GRAPH_SUCCESS;", None),
+        ("aclnnStatus", "CHECK_RET(Valid(x), ACLNN_ERR_PARAM_INVALID); OP_CHECK_IF(n, Log(), return 1);", None),
+    ],
+)
+def test_a_failure_must_reach_the_caller_as_one(kind, body, words):
+    found = hits("return-status", {HOST: f"static {kind} Tiling::Check() {{\n{body}\n}}\n"})
+    assert [(hit.line, words in hit.message.en) for hit in found] == ([(2, True)] if words else [])

@@ -26,6 +26,7 @@ SOUND = {
     "real format": 'OP_LOGE(context, "The format must be NCDHW or NHWC");',
     "axes": 'OP_LOGD(context, "walks in NCWH order");',
     "own name": 'OP_LOGD("Blend", "Tiling4Blend done");',
+    "own name and more": 'OP_LOGD(c, "InferShape4Blend"); OP_LOGD(c, "InferShape4BlendDone");',
     "an operator that it calls": 'RowScaleTiling(); OP_LOGD(context, "Tiling4RowScale done");',
     "advice": 'OP_LOGE(context, "use Tiling4RowScale instead");',
     "a mode": 'OP_LOGE(context, "mode 1 is RowScale");',

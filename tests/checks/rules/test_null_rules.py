@@ -88,4 +88,6 @@ def test_other_codes_are_not(body):
 def test_a_helper_is_judged_by_what_it_is_given():
     helper = "int Use(const aclTensor* t) { if (t == nullptr) { return ACLNN_ERR_INNER_NULLPTR; } return 0; }"
     assert len(check("null-error-code", "Use(x);", helper)) == 1
+    assert check("null-error-code", "CHECK_RET(Use(x) == ACLNN_SUCCESS, ACLNN_ERR_PARAM_NULLPTR);", helper) == []
+    assert len(check("null-error-code", "auto ret = Use(x); CHECK_RET(ret == ACLNN_SUCCESS, ret);", helper)) == 1
     assert check("null-error-code", "auto y = Cast(x); Use(y);", helper) == []

@@ -13,6 +13,8 @@ UNCHECKED = {
 SAFE = {
     "macro": FETCH + "OP_CHECK_NULL_WITH_CONTEXT(context, shape); shape->GetDimNum();",
     "checked with others": FETCH + "Log(); if (other == nullptr || shape == nullptr) return 1; shape->GetDimNum();",
+    "checked later": FETCH + "Log(); OP_CHECK_NULL_WITH_CONTEXT(this->context_, shape); shape->GetDimNum();",
+    "other branch": "Shape* shape = Own(); if (flag) { shape = context->GetInputShape(0); } else { shape->Reset(); }",
     "tested": FETCH + "Log(); int n = shape ? shape->GetDimNum() : 0;",
     "in a list": FETCH + "for (auto p : {other, shape}) { Check(p); } shape->GetDimNum();",
     "only handed on": FETCH + "Use(shape);",

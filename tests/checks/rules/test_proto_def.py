@@ -41,6 +41,7 @@ DIFFERENT = {
 SAME = {
     "as written": ("", ""),
     "optional output": ('"y").ParamType(REQUIRED)', '"y").ParamType(OPTIONAL)'),
+    "last attribute left out": ('this->Attr("pads").AttrType(OPTIONAL).ListInt({0L, 1L});', ""),
     "unknown constant": ("Float(EPS)", "Float(ELSEWHERE)"),
     "computed name": ('Input("x")', "Input(names[0])"),
     "declared by a helper": ('this->Output("y")', 'op.Output("y")'),

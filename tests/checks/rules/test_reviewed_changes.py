@@ -10,6 +10,7 @@ LINKED = {HOST: "", GUIDE: "# Guide\n", "docs/other.md": "", PAGE: f"[a](../../{
 PROTO = "math/blend/op_graph/blend_proto.h"
 PROTOTYPE = "REG_OP(Blend)\n.INPUT(x, T)\n.OP_END_FACTORY_REG(Blend)\n"
 LAUNCH, BATCH = (function_text(f"context->SetBlockDim(n);{more}") for more in ("", " context->SetScheduleMode(1);"))
+LAUNCH, BATCH = (f"{text}class Blend : public OpDef {{}};\n" for text in (LAUNCH, BATCH))
 BARRIER, OLD_NAME = function_text("SyncAll();"), "norm/blend/op_kernel/arch35/blend.h"
 
 CHANGES = {
