@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager, suppress
 from datetime import UTC, datetime
 from functools import cache
 from typing import Any, ClassVar, Literal, TypeVar
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from bot.domain.forge_data import Issue, Permission, PullRequest
 from bot.domain.subject import Subject
@@ -56,11 +56,17 @@ def label_colour(label: str) -> str:
     return "d4a72c" if label.endswith("-running") else "8c959f"
 
 
-def check_assigned(wanted: Sequence[str], present: Iterable[str]) -> None:
-    """Forges drop an assignee that they do not like, and still answer with success."""
-    taken = {login.lower() for login in present}
-    if dropped := [login for login in wanted if login.lower() not in taken]:
+def absent(logins: Iterable[str], among: Iterable[str]) -> list[str]:
+    known = {login.lower() for login in among}
+    return [login for login in logins if login.lower() not in known]
+
+
+def check_assigned(wanted: Sequence[str], present: Sequence[str]) -> None:
+    """Forges ignore a change of assignees that they do not like, and still answer with success."""
+    if dropped := absent(wanted, present):
         raise Refused(f"the forge did not assign {', '.join(dropped)}")
+    if kept := absent(present, wanted):
+        raise Refused(f"the forge did not unassign {', '.join(kept)}")
 
 
 def send_what_is_taken(items: Sequence[T], send: Callable[[list[T]], object]) -> list[Refused]:
@@ -148,6 +154,9 @@ class RestForge(ABC):
         item = self._api.get(issue_path(subject))
         if item.get("pull_request"):
             raise NotFound(f"{subject.key} is a pull request, not an issue")
+        # PyGithub follows the redirect of an issue that was transferred.
+        if not unquote(item.get("repository_url") or f"/{subject.repo}").lower().endswith(f"/{subject.repo.lower()}"):
+            raise NotFound(f"{subject.key} was moved to another repository")
         return read_issue(subject.repo, item)
 
     def open_issues(self, repo: str, label: str | None = None, updated_since: datetime | None = None) -> list[Issue]:

@@ -172,7 +172,7 @@ class Forge(Protocol):
         """Those that the forge itself links to the pull request; none where it cannot say."""
 
     def jobs(self, repo: str, commit: str) -> list[Job]:
-        """The newest status or check run of each name."""
+        """The newest of each name from each source; two workflows may both have a job of one name."""
 
     def publish_status(
         self, repo: str, commit: str, name: str, state: Literal["success", "pending"], description: str, url: str

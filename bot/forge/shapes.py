@@ -34,12 +34,12 @@ def latest(*texts: str | None) -> datetime | None:
     return max((when(text) for text in texts if text), default=None)
 
 
-def login_of(user: Json | None) -> str:
+def login_of(user: Json | str | None) -> str:
     """Empty for an account that was deleted."""
-    return str((user or {}).get("login") or "")
+    return user if isinstance(user, str) else str((user or {}).get("login") or "")
 
 
-def logins_of(users: Iterable[Json | None] | None) -> tuple[str, ...]:
+def logins_of(users: Iterable[Json | str | None] | None) -> tuple[str, ...]:
     return tuple(login for user in users or () if (login := login_of(user)))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -145,10 +146,10 @@ class Transport:
 
 def _has_more(headers: Mapping[str, str], number: int, on_page: int, so_far: int, size: int) -> bool:
     """Uses what the forge says of the list's length, so that no call is spent on an empty page."""
-    if "link" in headers:
-        return 'rel="next"' in headers["link"]
     if headers.get("total_page", "").isdecimal():
         return number < int(headers["total_page"])
+    if "link" in headers:
+        return re.search(r"""rel=['"]?next""", headers["link"]) is not None
     if headers.get("x-total-count", "").isdecimal():
         return on_page > 0 and so_far < int(headers["x-total-count"])
     return on_page >= size

@@ -8,12 +8,12 @@ from datetime import datetime, timedelta, timezone
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
-from bot.domain.forge_data import ForgeReview, Issue, Job, MergeMethod, PullRequest
+from bot.domain.forge_data import ForgeReview, Job, MergeMethod, PullRequest
 from bot.domain.subject import Subject
 from bot.forge.base import own_path, repo_path, segment
 from bot.forge.named_labels import NamedLabelForge
 from bot.forge.protocol import Capabilities, Refused, Webhook
-from bot.forge.shapes import Json, logins_of, read_issue
+from bot.forge.shapes import Json, logins_of
 from bot.forge.transport import Call
 
 CHINA = timezone(timedelta(hours=8))
@@ -94,13 +94,13 @@ class V5Forge(NamedLabelForge):
         fields = {"merge_method": method, "title": title, "description": message}
         reply = self._api.call(Call("PUT", f"{own_path(subject)}/merge", body=fields), once=True)
         answer = reply.data or {}
-        if not answer.get("merged", True):
+        if not answer.get("merged", "error_message" not in answer):  # GitCode may send an error with status 200
             raise Refused(reply.words or "the forge did not merge it")
         return answer.get("sha") or None
 
-    def _edit_issue(self, subject: Subject, fields: Mapping[str, str]) -> Issue:
+    def _edit_issue(self, subject: Subject, fields: Mapping[str, str]) -> Any:
         path, name = owner_issue_path(subject)
-        return read_issue(subject.repo, self._api.write("PATCH", path, {"repo": name, **fields}))
+        return self._api.write("PATCH", path, {"repo": name, **fields})
 
     def _ask_for_reviews(self, subject: Subject, logins: list[str]) -> None:
         self._api.write("POST", f"{own_path(subject)}/assignees", {"assignees": ",".join(logins)})

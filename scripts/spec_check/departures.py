@@ -5,6 +5,7 @@ KNOWN: dict[str, dict[str, str]] = {
     "gitcode": {
         r"issue_severity is missing": "issue_severity is marked required; GitCode's own CLI omits it",
         r"GET /repos/issues/N: reply.assignee ": "an issue's assignee is in the operation's example, not in its schema",
+        r"GET /repos/issues/N: reply.assignees ": "assignees are not in an issue's schema; GitCode's CLI reads them",
         r"example of /repos/o/r/pulls/1: ValueError": "the example of a pull request has blank times",
         r"example of /repos/o/r/pulls: KeyError": "one example of the list is the answer to only_count",
         r"merge_request: \.(changes\.)?labels\b": "no sample hook has a label; the stand-in uses GitLab's shape",

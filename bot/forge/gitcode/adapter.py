@@ -5,12 +5,21 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
-from bot.domain.forge_data import Comment, Event, HistoryEntry, InlineComment, Issue, NewInlineComment, Permission
+from bot.domain.forge_data import (
+    Comment,
+    Event,
+    HistoryEntry,
+    InlineComment,
+    NewInlineComment,
+    Permission,
+    PullRequest,
+)
 from bot.domain.subject import Subject
 from bot.forge.base import check_assigned, label_colour, own_path, repo_path, send_what_is_taken
 from bot.forge.gitcode import events
+from bot.forge.protocol import Unavailable
 from bot.forge.shapes import Json, login_of, oldest_first, read_comment, when
 from bot.forge.transport import Call
 from bot.forge.v5 import CHINA, V5Forge, owner_issue_path
@@ -47,7 +56,8 @@ class GitCode(V5Forge):
         return read_history(log)
 
     def set_assignees(self, subject: Subject, logins: Sequence[str]) -> None:
-        check_assigned(logins, self._edit_issue(subject, {"assignee": ",".join(logins)}).assignees)
+        self._edit_issue(subject, {"assignee": ",".join(logins)})
+        check_assigned(logins, self.issue(subject).assignees)  # the edit's own answer names one at most
 
     def inline_comments(self, subject: Subject) -> list[InlineComment]:
         return oldest_first(
@@ -80,7 +90,12 @@ class GitCode(V5Forge):
             return "admin" if level >= _MAINTAINER else "write"
         return "read" if level else super()._read_permission(answer)
 
-    def _edit_issue(self, subject: Subject, fields: Mapping[str, str]) -> Issue:
+    def _read_pull(self, repo: str, item: Json, read_at: datetime) -> PullRequest:
+        if item["state"] == "locked":
+            raise Unavailable(f"{repo}!{item['number']} is being merged")
+        return super()._read_pull(repo, item, read_at)
+
+    def _edit_issue(self, subject: Subject, fields: Mapping[str, str]) -> Any:
         # Every edit must repeat the title.
         return super()._edit_issue(subject, {"title": self.issue(subject).title, **fields})
 

@@ -23,6 +23,7 @@ from bot.domain.forge_data import (
 from bot.domain.subject import Subject
 from bot.forge.base import (
     RestForge,
+    absent,
     check_assigned,
     issue_path,
     label_colour,
@@ -130,8 +131,9 @@ class Gitea(RestForge):
 
     def set_assignees(self, subject: Subject, logins: Sequence[str]) -> None:
         # Only those whom Gitea's own page offers: an unknown login would get a 500, which reads as an outage.
-        if logins:
-            check_assigned(logins, map(login_of, self._api.get(f"{repo_path(subject.repo)}/assignees")))
+        offered = self._api.get(f"{repo_path(subject.repo)}/assignees") if logins else []
+        if strangers := absent(logins, map(login_of, offered)):
+            raise Refused(f"Gitea cannot assign {', '.join(strangers)}")
         answer = self._api.write("PATCH", issue_path(subject), {"assignees": list(logins)})
         check_assigned(logins, read_issue(subject.repo, answer).assignees)
 

@@ -12,7 +12,7 @@ from bot.domain.subject import Subject
 from bot.forge.base import check_assigned, own_path, repo_path, send_what_is_taken
 from bot.forge.gitee import events
 from bot.forge.gitee.positions import diff_positions
-from bot.forge.shapes import Json, login_of, oldest_first, read_comment, when
+from bot.forge.shapes import Json, login_of, oldest_first, read_comment, read_issue, when
 from bot.forge.v5 import V5Forge, owner_issue_path
 
 
@@ -42,7 +42,7 @@ class Gitee(V5Forge):
     def set_assignees(self, subject: Subject, logins: Sequence[str]) -> None:
         """An issue has one assignee; the others become its collaborators."""
         fields = {"assignee": "".join(logins[:1]), "collaborators": ",".join(logins[1:])}
-        check_assigned(logins, self._edit_issue(subject, fields).assignees)
+        check_assigned(logins, read_issue(subject.repo, self._edit_issue(subject, fields)).assignees)
 
     def inline_comments(self, subject: Subject) -> list[InlineComment]:
         return oldest_first(
@@ -81,12 +81,11 @@ class Gitee(V5Forge):
             position = positions[line] + self._position_shift
             fields = {"body": comment.body, "commit_id": head, "path": comment.path, "position": position}
             made = self._api.write("POST", f"{own_path(subject)}/comments", fields)
-            landed = int(made.get("new_line", line) or 0)
-            if landed == line:
+            landed = int(made.get("new_line") or 0)
+            if landed == line or landed not in positions:  # with no line to go by, it stays where it is
                 return
             self.delete_comment(subject, str(made["id"]), inline=True)
-            # On a removed line there is no number to go by; the likely cause is that the header counts too.
-            self._position_shift = position - positions[landed] if landed in positions else 1 - self._position_shift
+            self._position_shift = position - positions[landed]
 
     def _list_labels(self, repo: str) -> list[Any]:
         return list(self._api.get(f"{repo_path(repo)}/labels"))  # not paged

@@ -13,7 +13,6 @@ from bot.domain.forge_data import (
     HistoryEntry,
     InlineComment,
     Job,
-    JobState,
     MergeMethod,
     NewInlineComment,
     Permission,
@@ -23,12 +22,12 @@ from bot.domain.subject import Subject
 from bot.forge.base import check_assigned, issue_path, own_path, repo_path, segment, send_what_is_taken
 from bot.forge.budget import Budget
 from bot.forge.github import events, graphql
+from bot.forge.github.check_runs import read_check_runs
 from bot.forge.github.client import App, PyGithubSender
 from bot.forge.named_labels import NamedLabelForge
 from bot.forge.protocol import Capabilities, HeadMoved, NotFound, Refused, Unavailable, Webhook
 from bot.forge.shapes import (
     Json,
-    latest,
     login_of,
     oldest_first,
     read_comment,
@@ -44,14 +43,6 @@ _REVIEW_STATES: dict[str, Literal["approved", "changes-requested", "commented", 
     "CHANGES_REQUESTED": "changes-requested",
     "COMMENTED": "commented",
     "DISMISSED": "dismissed",
-}
-_CONCLUSIONS: dict[str, JobState] = {
-    "success": "success",
-    "neutral": "warning",
-    "skipped": "skipped",
-    "cancelled": "aborted",
-    "stale": "aborted",
-    "action_required": "waiting",
 }
 _REVIEW_BODY = "<!-- opbot:findings -->"  # a review must have one
 _HISTORY_BREAKS = ("base_ref_changed", "automatic_base_change_succeeded", "reopened")
@@ -162,11 +153,10 @@ class GitHub(NamedLabelForge):
         try:
             runs = self._list(f"{path}/check-runs", key="check_runs")
         except Refused as refusal:
-            if refusal.status != 403:  # a fine-grained token cannot read check runs; such a job stays waiting
+            if refusal.status != 403:
                 raise
-            runs = []
-        newest = {run["name"]: _read_check_run(run) for run in sorted(runs, key=lambda run: run["id"])}
-        return list({job.name: job for job in sorted([*jobs, *newest.values()], key=lambda job: job.at)}.values())
+            return [*jobs, Job("check runs (the token may not read them)", "waiting", datetime.fromtimestamp(0, UTC))]
+        return [*jobs, *read_check_runs(runs)]
 
     def publish_status(
         self, repo: str, commit: str, name: str, state: Literal["success", "pending"], description: str, url: str
@@ -225,7 +215,7 @@ class GitHubApp(GitHub):
         except NotFound:
             return "none"
         needed = ("contents", "pull_requests", "issues", "statuses")
-        return "write" if all(granted.get(name) == "write" for name in needed) else "read"
+        return "write" if "checks" in granted and all(granted.get(name) == "write" for name in needed) else "read"
 
     def webhooks(self, repo: str) -> list[Webhook]:
         hook = {"events": self._app.api.get("/app")["events"], "config": self._app.api.get("/app/hook/config")}
@@ -238,17 +228,3 @@ class GitHubApp(GitHub):
 def _placed(comment: NewInlineComment) -> Json:
     fields: Json = {"path": comment.path, "body": comment.body, "line": comment.end_line, "side": "RIGHT"}
     return fields | {"start_line": comment.line, "start_side": "RIGHT"} if comment.line < comment.end_line else fields
-
-
-def _read_check_run(run: Json) -> Job:
-    state: JobState = "running" if run["status"] == "in_progress" else "waiting"
-    if run["status"] == "completed":
-        state = _CONCLUSIONS.get(run["conclusion"], "failed")
-    return Job(
-        name=run["name"],
-        state=state,
-        at=latest(run.get("started_at"), run.get("completed_at")) or datetime.now(UTC),
-        pipeline=(run.get("app") or {}).get("name", ""),
-        log_url=run.get("html_url") or run.get("details_url") or "",
-        description=(run.get("output") or {}).get("title") or "",
-    )

@@ -80,7 +80,7 @@ class App:
     def accounts(self) -> list[str]:
         pages = self.api.dated_pages("/app/installations", {"per_page": 100}, 100)
         listed: list[Any] = [item for page, _ in pages for item in page if not item.get("suspended_at")]
-        found = {item["account"]["login"].lower(): item["id"] for item in listed if "login" in item["account"]}
+        found = {item["account"]["login"].lower(): item["id"] for item in listed if "login" in (item["account"] or ())}
         self._installations |= found
         return list(found)
 

@@ -170,6 +170,8 @@ def test_issues_are_listed_assigned_closed_and_reopened(forge, repo, pull):
     assert (read.title, read.body, read.author, read.assignees) == ("Crash", "On 950.", "eve", ("ann",))
     with pytest.raises(Refused, match="eve"):
         forge.set_assignees(other.subject, ["eve"])
+    forge.set_assignees(waiting.subject, ["ann", "bob"])
+    assert waiting.assignees() == {"ann", "bob"}
     forge.set_assignees(waiting.subject, [])
     assert waiting.assignees() == set()
 

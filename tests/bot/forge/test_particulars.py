@@ -8,11 +8,13 @@ from bot.domain.errors import OpbotError
 from bot.domain.forge_data import NewInlineComment
 from bot.forge.connect import connect
 from bot.forge.gitee.positions import diff_positions
-from bot.forge.protocol import Refused, Unavailable
+from bot.forge.protocol import NotFound, Refused, Unavailable
 from tests.support.site import next_second, wait_for
 from tests.support.standins.github import APP_LOGIN
 from tests.support.standins.model import Status
 from tests.support.standins.server import Answer
+
+WORDS = "Approvals are missing"
 
 
 def open_pull(site):
@@ -59,12 +61,29 @@ def test_gitcode_s_replies_are_part_of_the_conversation(standin):
     assert [comment.body for comment in standin("gitcode").forge().comments(pull.subject)] == ["Ready.", "/lgtm"]
 
 
-def test_gitcode_s_success_without_a_merge_is_a_refusal(standin):
+@pytest.mark.parametrize("fields", [{"merged": False, "message": WORDS}, {"error_code": 200, "error_message": WORDS}])
+def test_gitcode_s_success_without_a_merge_is_a_refusal(standin, fields):
     site = standin("gitcode")
     _, pull, head = open_pull(site)
-    site.server.intercept("PUT", "/merge", lambda: Answer(200, {"merged": False, "message": "Approvals are missing"}))
-    with pytest.raises(Refused, match="Approvals are missing"):
+    site.server.intercept("PUT", "/merge", lambda: Answer(200, fields))
+    with pytest.raises(Refused, match=WORDS):
         site.forge().merge(pull.subject, head, "squash", "Title", "")
+
+
+def test_gitcode_s_pull_request_is_neither_open_nor_closed_while_it_merges(standin):
+    _, pull, _ = open_pull(standin("gitcode"))
+    pull.model.state = "locked"
+    with pytest.raises(Unavailable, match="being merged"):
+        standin("gitcode").forge().pull(pull.subject)
+
+
+def test_gitcode_s_ignoring_an_unassignment_is_a_refusal(standin):
+    site = standin("gitcode")
+    issue = site.create_repo({"a": "a"}).open_issue("ann")
+    issue.model.assignees = ["ann"]
+    site.server.intercept("PATCH", "/issues/1", lambda: Answer(200, {}))
+    with pytest.raises(Refused, match="unassign ann"):
+        site.forge().set_assignees(issue.subject, [])
 
 
 def test_gitee_counts_every_row_of_a_patch():
@@ -73,13 +92,21 @@ def test_gitee_counts_every_row_of_a_patch():
     assert diff_positions("@@ -1,90 +1,90 @@\n a\n") == diff_positions("") == {}
 
 
-@pytest.mark.parametrize("lines", [(2, 4), (4, 2), (1, 3)])
+@pytest.mark.parametrize("lines", [(4, 2), (3, 1)])
 def test_gitee_comments_are_moved_if_it_counts_from_the_header(standin, monkeypatch, lines):
     site = standin("gitee")
     monkeypatch.setattr(site.server, "header_position", 1)
     _, pull, head = open_pull(site)
     site.forge().post_inline(pull.subject, head, [NewInlineComment("op.cpp", line, line, "Here") for line in lines])
     assert tuple(comment.line for comment in pull.inline_comments()) == lines
+
+
+def test_gitee_keeps_a_comment_whose_line_it_does_not_tell(standin):
+    site = standin("gitee")
+    _, pull, head = open_pull(site)
+    site.server.intercept("POST", "/comments", lambda: Answer(201, {"id": 1, "new_line": None}), after=True)
+    site.forge().post_inline(pull.subject, head, [NewInlineComment("op.cpp", 2, 2, "Here")])
+    assert [comment.line for comment in pull.inline_comments()] == [2]
 
 
 def test_gitee_s_issues_in_progress_are_open(standin):
@@ -112,6 +139,26 @@ def test_github_s_check_runs_and_workflows(standin):
     assert jobs == {"build": "success", "lint": "failed", "docs": "running"}
     site.forge().dispatch_workflow(repo.full_name, "ci.yml", "main", {"head": head})
     assert repo.model.dispatches == [("ci.yml", {"ref": "main", "inputs": {"head": head}})]
+
+
+def test_github_s_success_hides_no_failure_of_the_same_name(standin):
+    site = standin("github")
+    repo, _, head = open_pull(site)
+    for suite, state in enumerate(["cancelled", "failure", "success"]):
+        repo.model.check_runs.append(Status("ci", head, "build", state, suite=suite))
+    repo.set_status(head, "build", "success")
+    assert sorted(job.state for job in site.forge().jobs(repo.full_name, head)) == ["failed", "success", "success"]
+    site.server.intercept("GET", "/check-runs", lambda: Answer(403, {"message": "Resource not accessible"}))
+    assert [job.state for job in site.forge().jobs(repo.full_name, head)] == ["success", "waiting"]
+
+
+def test_github_s_transferred_issue_is_gone(standin):
+    site = standin("github")
+    old, new = (site.create_repo({"a": "a"}).open_issue("ann").subject for _ in range(2))
+    moved = Answer(301, None, {"Location": f"{site.url}/api/v3/repos/{new.repo}/issues/1"})
+    site.server.intercept("GET", f"{old.repo}/issues/1", lambda: moved)
+    with pytest.raises(NotFound, match="another repository"):
+        site.forge().issue(old)
 
 
 def test_github_s_graphql_errors_are_never_an_empty_list(standin):

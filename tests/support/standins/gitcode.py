@@ -51,6 +51,11 @@ class GitCodeStandin(V5Standin):
         assignees = [self.user(login) for login in issue.assignees]
         return self.common_json(issue) | {"number": issue.number} | ({"assignee": assignees[0]} if assignees else {})
 
+    @route("GET", "R/issues/{number}")
+    def get_issue(self, request, repo, number):
+        issue = self.find(repo, number, False)
+        return self.issue_json(issue) | {"assignees": [self.user(login) for login in issue.assignees]}
+
     def log_json(self, ticket):
         return [
             {

@@ -35,6 +35,11 @@ class GiteeStandin(V5Standin):
         number = super().next_number(repo, is_pull)
         return number if is_pull else f"I4CF{int(number):02X}"
 
+    def page_headers(self, request, page, pages, total):
+        links = {"next": page + 1, "last": pages} if page < pages else {"first": 1}
+        link = ", ".join(f"<{self.url}/api/v5{request.path}?page={to}>; rel='{rel}'" for rel, to in links.items())
+        return super().page_headers(request, page, pages, total) | {"Link": link}
+
     def git_user(self, login):
         return login
 

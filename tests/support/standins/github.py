@@ -55,7 +55,7 @@ class GitHubStandin(GitHubShapes):
         return {"full_name": repo.name, "default_branch": "main", "archived": False, "permissions": rights}
 
     def _installation_json(self):
-        granted = dict.fromkeys(("contents", "issues", "pull_requests", "statuses"), "write")
+        granted = dict.fromkeys(("contents", "issues", "pull_requests", "statuses", "checks"), "write")
         return {"id": 7, "account": {"login": "acme"}, "permissions": granted, "suspended_at": None}
 
     @route("GET", "/app")
@@ -261,6 +261,7 @@ class GitHubStandin(GitHubShapes):
     def list_check_runs(self, request, repo, commit):
         runs = [
             {"id": run.id, "name": run.name, "started_at": stamp(run.created), "html_url": run.url}
+            | {"check_suite": {"id": run.suite}}
             | {"status": "in_progress" if run.state == "pending" else "completed"}
             | {"conclusion": None if run.state == "pending" else run.state}
             for run in reversed(repo.check_runs)

@@ -61,8 +61,11 @@ class GitHubShapes(Standin):
         }
 
     def issue_json(self, ticket: Ticket):
-        return self._common_json(ticket) | (
-            {"pull_request": {"html_url": self.web_url(ticket)}} if ticket.is_pull else {}
+        home = {"repository_url": f"{self.url}/api/v3/repos/{ticket.repo.name}"}
+        return (
+            self._common_json(ticket)
+            | home
+            | ({"pull_request": {"html_url": self.web_url(ticket)}} if ticket.is_pull else {})
         )
 
     def pull_json(self, pull: Ticket):

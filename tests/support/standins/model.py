@@ -56,6 +56,7 @@ class Status(Record):
     name: str
     state: str
     url: str = ""
+    suite: int = 1  # of a check run
 
 
 @dataclass(eq=False)
