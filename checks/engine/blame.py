@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
 from checks.engine.run import Sighting
 from checks.rule import OperatorRule
 from checks.source.diff import Change
+
+_LEAST_LIKENESS = 0.7
+_MAX_TWINS = 20
 
 
 class Blame:
@@ -33,7 +36,26 @@ class Blame:
         after = sorted((each for each in after if not each.hit.facets), key=self.on_added_line)
         for likeness in (self._same_text, self._edited_in_place, self._moved_text):
             before, after = self._pair_off(before, after, likeness)
-        return [*with_facets, *after]
+        return [*with_facets, *self._without_reworded(before, after)]
+
+    def _without_reworded(self, before: Sequence[Sighting], after: Sequence[Sighting]) -> Iterator[Sighting]:
+        """Drop what stands where the same rule fired before, in much the same words: the edit did not cause it."""
+        waiting: defaultdict[Hashable, list[str]] = defaultdict(list)
+        for each in before:
+            if spot := self._spot(each, True):
+                waiting[spot].append(each.content)
+        for each in after:
+            earlier = waiting[self._spot(each, False)]
+            twin = next((text for text in earlier[:_MAX_TWINS] if _is_alike(text, each.content)), None)
+            if twin is None:
+                yield each
+            else:
+                earlier.remove(twin)
+
+    def _spot(self, sighting: Sighting, old: bool) -> Hashable | None:
+        path = self._path(sighting, old)
+        hunk = self._hunk(path, sighting.lines, old)
+        return None if hunk is None or isinstance(sighting.rule, OperatorRule) else (sighting.rule.id, path, hunk)
 
     @staticmethod
     def _pair_off(
@@ -80,3 +102,9 @@ class Blame:
     @staticmethod
     def _moved_text(sighting: Sighting, old: bool) -> Hashable:
         return sighting.rule.id, sighting.key, sighting.content
+
+
+def _is_alike(one: str, other: str) -> bool:
+    from difflib import SequenceMatcher
+
+    return SequenceMatcher(None, one[:400], other[:400], autojunk=False).ratio() >= _LEAST_LIKENESS

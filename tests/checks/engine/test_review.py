@@ -31,6 +31,8 @@ def reviewed(repo, before, after):
         pytest.param(PADDING + faulty(), faulty("Copy") + PADDING + faulty(), [4], id="copied above"),
         pytest.param(faulty() + PADDING, faulty() + PADDING + faulty("Copy"), [30], id="copied below"),
         pytest.param(faulty().replace("if (wide)", "if (Ready())"), faulty(), [4], id="made dead from another line"),
+        pytest.param(faulty(), faulty().replace("wide", "wider"), [], id="its variable renamed"),
+        pytest.param(faulty(), faulty().replace("wide", "hasOptionalBias"), [4], id="replaced by another"),
         pytest.param(faulty(), sound(), [], id="mended"),
     ],
 )
