@@ -22,7 +22,7 @@ _MAX_PLACES = 4
 class Measure(NamedTuple):
     aspect: str  # a key of the profile's getters
     subject: str  # tells one parameter from another, as far as the code shows
-    exact: bool = True  # False if it was computed from that aspect, as a product or a remainder is
+    exact: bool = True  # False if it was computed from that aspect, or only its type suggests it
 
 
 class Tracer:
@@ -104,11 +104,14 @@ class Tracer:
         else:
             sources = list(self._member_values(function, expr))
         found = _agreed([self.measure(owner, value, depth + 1) for owner, value in sources if not is_constant(value)])
+        is_parameter = is_local and expr.name in [parameter.name for parameter in function.parameters]
+        if found and is_parameter and sources[0][0] is function and not function.value_of(expr.name, expr.start):
+            found = found._replace(exact=False)  # it may still hold what the caller gave
         if found is None and is_local:
             declared = function.type_of(expr.name)
             for aspect, pattern in self._style.types.items():
                 if pattern.search(declared) and "<" not in declared:
-                    return Measure(aspect, expr.key)
+                    return Measure(aspect, expr.key, exact=False)
         if found and any(owner is not function for owner, _ in sources) and not found.subject.startswith(_ROOTED):
             return found._replace(subject=expr.key)
         return found

@@ -38,6 +38,8 @@ class LogStyle:
         self.for_config_files: str = section["for-config-files"]
         self.presence: str = section["presence"]
         self.deprecated: dict[str, str] = section["deprecated"]
+        self.null_check: str = section["null-check"]
+        self.dtype_size: str = section["dtype-size"]
         self.node_name: str = section["node-name"]
         self.node_type: str = section["node-type"]
         self.getters = {name: aspect for aspect, names in section["getters"].items() for name in names}

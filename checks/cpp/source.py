@@ -86,8 +86,6 @@ class Source:
 
     @lazy
     def extents(self) -> list[outline.Extent]:
-        if self.data.count(b"\r") > self.data.count(b"\n"):  # the first comment would swallow the file
-            raise Skip(self.path, Text("its lines end in a bare CR", "行尾为单独的 CR"))
         try:
             return outline.find_functions(self.code)
         except outline.Unreadable as error:

@@ -49,6 +49,8 @@ def enforced(log: Log, condition: Expr) -> Limits:
     tests = [test for part in conjuncts for test in _constant_tests(log, part)]
     if not tests or any(subject.kind == "binary" for subject, _, _ in tests):
         return Limits()
+    if any(log.function.resolve(subject, log.start, depth=1).name == log.style.dtype_size for subject, _, _ in tests):
+        return Limits()
     if _is_narrowed_earlier(log, {subject for subject, _, _ in tests}):
         return Limits()
     if all(sign == "!=" for _, sign, _ in tests):

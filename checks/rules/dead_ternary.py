@@ -159,14 +159,16 @@ def _dead_arm(function: Function, node: Node, value: bool, known: Known) -> Hit:
     condition, *arms = (function.text(part) for part in node.children[::2])
     live, dead = arms if value else arms[::-1]
     shown, kept, lost, word = quote(condition), quote(live), quote(dead), str(value).lower()
+    keep = Text("the other arm alone", "另一个分支") if kept.endswith("…`") else Text(kept, kept)
     message = Text(
-        f"{shown} is always {word} here, so {lost} is never chosen. Write {kept}, or correct the condition.",
-        f"{shown} 在此处恒为 {word}，{lost} 永远不会被选中。请直接写 {kept}，或改正条件。",
+        f"{shown} is always {word} here, so {lost} is never chosen. Write {keep.en}, or correct the condition.",
+        f"{shown} 在此处恒为 {word}，{lost} 永远不会被选中。请直接写 {keep.zh}，或改正条件。",
     )
     note = Note(file.path, file.line(known.start), Text("decided by this test", "已由此处的判断确定"))
     written = function.written(node.children[2 if value else 4])
-    suggestion = rewritten(function, node, written) if first.kind == second.kind == "string" else None
-    line, end_line = function.lines(node)
+    whole = node.parent if node.parent and node.parent.type == "parenthesized_expression" else node
+    suggestion = rewritten(function, whole, written) if first.kind == second.kind == "string" else None
+    line, end_line = function.lines(whole)
     return Hit(
         file.path, line, message, end_line, (note,), suggestion, "P3" if _is_precaution(test) else None, test.key
     )

@@ -102,6 +102,8 @@ def _fit(log: Log, condition: Expr) -> tuple[str, str] | None:
     measures = [measure for found in measured for measure in found]
     if any(measure.aspect == "platform" for measure in measures):
         return None
+    if measures and not any(measure.exact for measure in measures) and _is_precaution(log, checks):
+        return None
     aspect = _aspect(log, measured) if measures else _aspect_by_words(log, checks)
     if aspect is None:
         return ("presence", log.style.presence) if _is_about_presence(log, tests) else None
@@ -127,6 +129,12 @@ def _tests(log: Log, condition: Expr, depth: int = 0) -> list[Expr]:
 
 def _is_null_test(test: Expr) -> bool:
     return test.is_comparison and any(side.kind == "null" for side in test.args)
+
+
+def _is_precaution(log: Log, checks: list[Expr]) -> bool:
+    """Whether a derived count is tested for zero, with no demand made of the user."""
+    is_zero_test = all(test.name in ("==", "<=") and test.args[1].integer == 0 for test in checks)
+    return is_zero_test and not _DEMAND.search(log.words) and "empty" not in log.words.lower()
 
 
 def _excludes_constant(test: Expr) -> bool:

@@ -170,11 +170,11 @@ def _wrong_value(check: _Check, logs: list[Log]) -> Hit | None:
     for stranger in strangers:
         for tested in unshown:
             if _is_slip(check, logs, tested, stranger, label):
-                one, other = check.text(tested), check.text(stranger)
+                one, other = ", ".join(map(check.text, unshown[:3])), check.text(stranger)
                 return check.hit(
                     Text(
-                        f"The guard tests {one}, but the message prints {other} in its place. Use one in both.",
-                        f"判断的是 {one}，日志打印的却是 {other}。请让两处使用同一个变量。",
+                        f"The guard tests {one}, but the message prints {other} instead. Make the two agree.",
+                        f"判断的是 {one}，日志打印的却是 {other}。请让两者一致。",
                     )
                 )
     return None
@@ -269,8 +269,8 @@ def _wrong_limit(check: _Check) -> Hit | None:
         return None
     real = _bounds.enforced(check.log, check.condition)
     if said.exact and real.exact and said.exact != real.exact:
-        allowed = ", ".join(map(str, sorted(real.exact)))
-        fact = Text(f"accepts only {allowed}", f"只接受 {allowed}")
+        value = min(said.exact ^ real.exact)
+        fact = _disputed(value, value in real.exact)
     elif said.low is not None and real.low is not None and said.low != real.low:
         fact = _disputed(min(said.low, real.low), real.low < said.low)
     elif said.high is not None and real.high is not None and said.high != real.high:

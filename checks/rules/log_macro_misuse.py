@@ -37,7 +37,7 @@ from checks.context import Context
 from checks.cpp.aspects import Tracer
 from checks.cpp.expr import Expr
 from checks.cpp.logic import is_constant
-from checks.cpp.logs import Log, logs_in
+from checks.cpp.logs import Log, LogStyle, logs_in
 from checks.layout import Place
 from checks.rule import FileRule, Hit
 from checks.rules._aspects import ASPECT_NAMES
@@ -80,7 +80,7 @@ class LogMacroMisuse(FileRule):
         yield from _node_types(logs)
         for log in logs:
             if log.name in log.style.deprecated:
-                successor = log.style.deprecated[log.name]
+                successor = log.style.null_check if _is_null_check(log) else log.style.deprecated[log.name]
                 message = Text(
                     f"`{log.name}` is deprecated. Use `{successor}`.", f"`{log.name}` 已废弃，请改用 `{successor}`。"
                 )
@@ -102,6 +102,11 @@ def _is_plainly_right(log: Log) -> bool:
 
 def _hit(log: Log, message: Text) -> Hit:
     return Hit(log.function.file.path, log.lines[0], message, log.lines[1], key=identity(message.en))
+
+
+def _is_null_check(log: Log) -> bool:
+    tests = _tests(log)
+    return bool(tests) and all(test.name == "==" and any(side.kind == "null" for side in test.args) for test in tests)
 
 
 def _shown(log: Log, position: int) -> str:
@@ -222,6 +227,8 @@ def _family(log: Log) -> Text | None:
     tested = set(log.function.resolve(log.condition, log.start, depth=1).walk()) | set(log.condition.walk())
     if tested.isdisjoint(values) or _is_compared_across(log, values, aspect):
         return None
+    if (aspect, claimed) == ("length", "rank") and re.search("dim|shape|rank", log.said[0].key):
+        return None  # the list is a shape
     form = log.style.families[claimed].index(log.name)
     better = log.style.families["shape"][max(form, 1)] if aspect == "axis" else log.style.families[aspect][form]
     is_, as_ = ASPECT_NAMES[aspect], ASPECT_NAMES[claimed]
@@ -239,8 +246,13 @@ def _is_compared_across(log: Log, values: list[Expr], aspect: str) -> bool:
     return aspect != "axis" and any(_aspect_of(log, [side]) == log.style.aspect_of[log.name] for side in others)
 
 
+def _outnumbers(style: LogStyle, arguments: list[str], times: int) -> bool:
+    named, typed = (sum(getter in text for text in arguments) for getter in (style.node_name, style.node_type))
+    return named >= typed * times
+
+
 def _node_types(logs: list[Log]) -> Iterator[Hit]:
-    """Error logs that pass the node's type where most error logs of their function pass its name."""
+    """Error logs that pass the node's type where their function, and clearly their file, passes its name."""
     if not logs or logs[0].style.node_type.encode() not in logs[0].function.file.source.data:
         return
     style, code = logs[0].style, logs[0].function.file.source.code
@@ -249,10 +261,7 @@ def _node_types(logs: list[Log]) -> Iterator[Hit]:
         if not text.rstrip().endswith(f"{style.node_type}()") or log.node is None:
             continue
         near = [other for sibling, other in first.items() if sibling.function is log.function]
-        named, typed = (sum(getter in other for other in near) for getter in (style.node_name, style.node_type))
-        if named > typed or (
-            named == typed and sum(style.node_name in other for other in first.values()) > len(first) / 2
-        ):
+        if _outnumbers(style, near, 1) and _outnumbers(style, list(first.values()), 4):
             message = Text(
                 f"This passes `{style.node_type}()` where the neighbouring logs pass `{style.node_name}()`, so the "
                 f"error does not say which node failed. Use `{style.node_name}()`.",

@@ -40,7 +40,7 @@ families:
   rank: [SHAPEDIM, SHAPEDIM_WITH_REASON, SHAPEDIMS_WITH_REASON]
   size: [SHAPESIZE, SHAPESIZE_WITH_REASON, SHAPESIZES_WITH_REASON]
   length: [LISTSIZE, LISTSIZE_WITH_REASON, LISTSIZE_WITH_REASON]
-  count: [TENSORNUM, TENSORNUMS_WITH_REASON, TENSORNUMS_WITH_REASON]
+  count: [TENSORNUM, TENSORNUM, TENSORNUMS_WITH_REASON]
   stride: [STRIDE, STRIDE, STRIDE]
 # The other classified macros, with their number of arguments.
 other-classified:
@@ -57,10 +57,12 @@ for-config-files: _CONFIG
 # For an optional parameter that must, or must not, be given.
 presence: OP_LOGE_FOR_INVALID_ARGUMENT_WITH_REASON
 
+# Each deprecated macro with its successor. Under a test for null, the successor of all is null-check.
+null-check: OP_CHECK_NULL_WITH_CONTEXT
 deprecated:
   OP_LOGE_WITH_INVALID_ATTR: OP_LOGE_FOR_INVALID_VALUE
   OP_LOGE_WITH_INVALID_ATTR_SIZE: OP_LOGE_FOR_INVALID_LISTSIZE
-  OP_LOGE_WITH_INVALID_INPUT: OP_CHECK_NULL_WITH_CONTEXT
+  OP_LOGE_WITH_INVALID_INPUT: OP_LOGE_FOR_INVALID_VALUE
   OP_LOGE_WITH_INVALID_INPUT_DTYPE: OP_LOGE_FOR_INVALID_DTYPE
   OP_LOGE_WITH_INVALID_INPUT_FORMAT: OP_LOGE_FOR_INVALID_FORMAT
   OP_LOGE_WITH_INVALID_INPUT_SHAPE: OP_LOGE_FOR_INVALID_SHAPE
@@ -86,6 +88,8 @@ getters:
   platform: [GetCoreNum, GetCoreNumAiv, GetCoreNumAic, GetCoreMemSize, GetPlatformInfo, GetCompileInfo, GetCompiledInfo,
              GetLibApiWorkSpaceSize, GetUbBlockSize, GetVRegSize, GetCacheLineSize, GetSizeByDataType, GetCapacity,
              GetDataTypeLength, GetAttrNum, GetDataSize, GetWorkspaceSizes]
+# A size that is negative for an unknown dtype and never 0.
+dtype-size: GetSizeByDataType
 optional-getters: '^GetOptionalInput'
 # A comparison with one of these constants, or a variable of one of these types, shows the aspect as well.
 constants: {dtype: '^DT_', format: '^FORMAT_(?!.*(DIM|NUM|SIZE|LEN|IDX|INDEX))'}

@@ -79,7 +79,6 @@ def test_macro_heavy_code_parses(body):
     [
         ("int f() {\n{", "line 1, a { is never closed"),
         ("\n}", "line 2, a } closes"),
-        ("// a\rint f()\r{\r}", "bare CR"),
         ("void f()" + "{" * 500 + "}" * 500, "deep"),
     ],
 )

@@ -66,7 +66,7 @@ def test_an_open_condition_is_not(body):
 
 
 def test_the_finding_points_at_the_ternary_and_its_guard():
-    [hit] = hits_in("dead-ternary", 'OP_CHECK_IF(flag,\n  Log("组", flag ? "2D" : "1D"),\n  return false);')
+    [hit] = hits_in("dead-ternary", 'OP_CHECK_IF(flag,\n  Log("组", (flag ? "2D" : "1D")),\n  return false);')
     assert (hit.line, hit.related[0].line) == (3, 2)
     assert hit.suggestion == '  Log("组", "2D"),'
 

@@ -54,6 +54,7 @@ def test_the_macro_that_fits_the_guard_is_named(body, macro):
         check("ge::GetSizeByDataType(type) <= 0"),
         check("x.GetDim(0) > rows_", "a row does not fit in UB"),
         check("n == 0"),
+        check("x.GetShapeSize() / x.GetDim(0) <= 0", "rows <= 0"),
         SETUP + 'OP_CHECK_IF(x.GetDimNum() != 2, OP_LOGD(context, "x must be 2D"), return false);',
         SETUP + 'if (x.GetDimNum() != 2) { OP_LOGE(ACLNN_ERR_PARAM_INVALID, "x must be 2D"); return false; }',
     ],

@@ -22,6 +22,8 @@ def check(condition, call):
         (check("n != 2", 'VALUE(op, "n", "2", std::to_string(n).c_str())'), "where the actual value belongs"),
         (check("n != 2", 'VALUE(op, std::to_string(n), "n", "2")'), "where the parameter's name belongs"),
         (check("n != 2", 'VALUE("n", context->GetNodeName(), "1", "2")'), "where the operator's name belongs"),
+        ('if (!p) { OP_LOGE_WITH_INVALID_INPUT(op, "x"); }', "Use `OP_LOGE_FOR_INVALID_VALUE`"),
+        ('if (p == nullptr) { OP_LOGE_WITH_INVALID_INPUT(op, "x"); }', "Use `OP_CHECK_NULL_WITH_CONTEXT`"),
         ('OP_LOGE_WITH_INVALID_ATTR_SIZE(op, "pads", "3", "4");', "Use `OP_LOGE_FOR_INVALID_LISTSIZE`"),
     ],
     ids=lambda value: value[-60:],
@@ -39,6 +41,8 @@ def test_a_misuse_is_reported(body, words):
         check("x.GetDim(0) != 1", 'SHAPE_WITH_REASON(op, "x", ToString(x), "axis 0 must be 1")'),
         check("n < 0", 'VALUE_WITH_REASON(op, "n", FormatString("%d", n).c_str(), "n % 2 must be 0")'),
         check("n < 0", 'CONFIG_WITH_REASON(op, configPath, "n", std::to_string(n), "bad")'),
+        "ge::DataType to = Pick();" + check("to != ge::DT_INT8", 'VALUE(op, "to", ToString(to), "int8")'),
+        'OP_LOGE(c->GetNodeName(), "a");\nOP_LOGE(c->GetNodeType(), "b");',
         'OP_LOGE(context->GetNodeType(), "a");\nOP_LOGE(context->GetNodeType(), "b");',
     ],
     ids=lambda value: value[-70:],
@@ -48,5 +52,5 @@ def test_a_right_use_is_not(body):
 
 
 def test_the_node_type_among_node_names_is_replaced():
-    [hit] = hits_in("log-macro-misuse", 'OP_LOGE(c->GetNodeName(), "a");\n' * 2 + 'OP_LOGE(c->GetNodeType(), "b");')
-    assert (hit.line, hit.suggestion) == (4, 'OP_LOGE(c->GetNodeName(), "b");')
+    [hit] = hits_in("log-macro-misuse", 'OP_LOGE(c->GetNodeName(), "a");\n' * 4 + 'OP_LOGE(c->GetNodeType(), "b");')
+    assert (hit.line, hit.suggestion) == (6, 'OP_LOGE(c->GetNodeName(), "b");')
