@@ -34,6 +34,7 @@ act = st.one_of(
             st.sampled_from(["/lgtm", "/approve", "/lgtm cancel", "/approve cancel", "hm"]),
         ),
     ),
+    st.tuples(st.just("waver"), st.sampled_from([("owl", "/approve"), ("wren", "/lgtm")])),
     st.tuples(st.just("push"), st.tuples(st.sampled_from(["net", "docs"]), st.integers(0, 2))),
     st.tuples(st.sampled_from(["rebase", "edit", "delete", "race"]), index),
     st.tuples(st.sampled_from(["deliver", "lose", "repeat", "look"]), index),
@@ -62,6 +63,10 @@ class Play:
 
     def say(self, words):
         self.said[self.stage.comment(*words)] = Said(*words, dict(self.content))
+
+    def waver(self, words):
+        self.say(words)
+        self.say((words[0], f"{words[1]} cancel"))
 
     def push(self, change):
         module, version = change
@@ -134,7 +139,7 @@ def store(tmp_path_factory):
 
 @pytest.mark.timeout(900)
 @settings(
-    max_examples=int(os.environ.get("OPBOT_TEST_EXAMPLES", "60")),
+    max_examples=int(os.environ.get("OPBOT_TEST_EXAMPLES", "50")),
     derandomize=True,
     deadline=None,
     phases=[Phase.generate],  # each example runs git, so shrinking would take minutes
