@@ -31,7 +31,7 @@ def operator_states(tree: Tree, profile: Profile) -> Iterator[tuple[str, Aspect,
             found = pairs(Context(tree, profile, store), operator)
             for aspect in ASPECTS:
                 documented = any(pair.stated(aspect) for pair in found)
-                yield operator, aspect, documented, any(True for pair in found for _ in pair.sides(aspect))
+                yield operator, aspect, documented, any(pair.sides(aspect) for pair in found)
 
 
 def main(argv: Sequence[str] | None = None) -> None:

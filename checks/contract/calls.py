@@ -105,7 +105,7 @@ class Interpreter(Executor):
             if name in idioms.scalar_tests and not least:
                 return self.tests.compare("==", Rank(receiver.name), 0, frame.site)
             if name in idioms.host_shape_of:
-                self.tests.doubt((receiver.name, "rank"))
+                self.tests.doubt_all([Shape(receiver.name)])
             return None
         if name in ("end", "cend"):
             return False  # so that `find(...) != end()` is the test that find gives
@@ -177,6 +177,8 @@ class Interpreter(Executor):
 
     def _unfollowed(self, expr: Expr, arguments: list[Symbol], frame: Frame) -> Symbol:
         self.tests.lose(arguments)
+        if "Vector" in expr.name or "Array" in expr.name:  # a copy of a shape, whose length may be checked
+            self.tests.doubt_all([argument for argument in arguments if isinstance(argument, Shape)])
         if self.idioms.checking_calls.search(expr.name) or expr.name == self.idioms.tiling_run:
             self.tests.doubt_all(arguments)
             takes_context = not arguments or any("context" in argument.name.lower() for argument in expr.args)

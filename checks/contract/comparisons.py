@@ -46,6 +46,8 @@ class Comparisons:
         self.product = product
         self.alike = set(vocabulary.products)  # the products that would have taken the same course so far
         self.doubts: dict[Variable, Values] = {}  # values that some input may have rejected
+        self.vague: set[Variable] = set()  # used in some test that was not understood
+        self.launched = False  # the run reached the point where an API hands over to kernels
         self.links: set[tuple[Variable, Variable]] = set()  # pairs that are compared with each other
         self.blind = False  # some check could not be followed, so that anything may be rejected
         self.handled: set[str] = set()  # parameters whose dtype is read, or that go where they are not followed
@@ -61,14 +63,11 @@ class Comparisons:
     def universe(self, aspect: Aspect) -> Values:
         return ALL_RANKS if aspect == "rank" else self._vocabulary.all_dtypes
 
-    def doubt(self, variable: Variable, values: Values | None = None) -> None:
-        self.doubts[variable] = self.doubts.get(variable, NOTHING) | (
-            self.universe(variable[1]) if values is None else values
-        )
+    def doubt(self, variable: Variable, values: Values) -> None:
+        self.doubts[variable] = self.doubts.get(variable, NOTHING) | values
 
     def doubt_all(self, symbols: Iterable[Symbol]) -> None:
-        for variable in variables_in(symbols):
-            self.doubt(variable)
+        self.vague.update(variables_in(symbols))
 
     def lose(self, symbols: Iterable[Symbol]) -> None:
         self.handled.update(name for name, aspect in variables_in(symbols) if aspect == "dtype")
@@ -111,7 +110,8 @@ class Comparisons:
                     return condition(self.on_product(lambda product: self._platform_in(product, kind, known)))
                 if isinstance(value, int | str):
                     return condition(value in known)
-        self.doubt_all((value, items))
+        for variable in variables_in((value, items)):  # a list that cannot be read may lack anything
+            self.doubt(variable, self.universe(variable[1]))
         return UNDECIDED
 
     def _equal(self, left: Symbol, right: Symbol, site: Site) -> Split:

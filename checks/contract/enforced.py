@@ -4,31 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
 from checks.context import Context, Skip, fact
-from checks.contract.calls import OUTPUT, Interpreter
-from checks.contract.comparisons import Comparisons
+from checks.contract.calls import Interpreter
 from checks.contract.definition import Definition, definition
-from checks.contract.model import NOTHING, TOP_RANK, Aspect, Contract, Limit, Place, Statement, Support, Values
+from checks.contract.limits import Outcome, limits_of, place_of
+from checks.contract.model import Contract, Place, Support
 from checks.contract.program import Program, program
-from checks.contract.symbols import Domain, Dtype, Site, Slot, Symbol, Tensor, Test, Variable, condition
+from checks.contract.symbols import Dtype, Site, Slot, Symbol, Tensor, condition
 from checks.cpp.file import CppFile
 from checks.cpp.function import Function
 
 API_LAYERS = ("api",)
 HOST_LAYERS = ("host", "graph")
-_SHORT_LIST = 3
+_DTYPE_NAME = re.compile(rb"DT_\w+")
+_LIST_OR_CHECK = re.compile(rb"\{\s*[\w:]*DT_|LOGE|ERR_REPORT|!=")
 _REGISTERED = re.compile(rb"\.\s*(\w+)\s*\(\s*&?\s*(?:\w+::)*(\w+)")
-
-Limits = dict[tuple[str, Aspect], dict[str, Limit]]
-
-
-class Outcome(NamedTuple):
-    """What one entry point lets through on one product."""
-
-    passing: Domain
-    tests: Comparisons
 
 
 @fact
@@ -58,25 +49,53 @@ def api_contract(context: Context, operator: str, name: str, products: tuple[str
         for one in function.parameters
     ]
     outcomes, refusals = _outcomes(function, arguments, products, lambda product: Interpreter(code, product))
-    limits = _limits({product: [outcome] for product, outcome in outcomes.items()}, None)
+    limits = limits_of({product: [outcome] for product, outcome in outcomes.items()}, None)
     place = Place(function.file.path, function.line, function.file.line(function.start))
     unchecked = {
         one.name: place
         for one in arguments
-        if isinstance(one, Dtype | Tensor)
-        and outcomes
-        and all(_is_free((one.name, "dtype"), outcome) for outcome in outcomes.values())
+        if isinstance(one, Dtype | Tensor) and outcomes and all(_is_free(one, outcome) for outcome in outcomes.values())
     }
     # Where it refuses everywhere, it has been misread.
-    support = {product: Support(False, _place(site)) for product, site in refusals.items()} if outcomes else {}
+    support = {product: Support(False, place_of(site)) for product, site in refusals.items()} if outcomes else {}
     return Contract(name, support, limits, unchecked)
 
 
-def _is_free(variable: Variable, outcome: Outcome) -> bool:
-    passing, tests = outcome
-    narrowed = variable in passing and passing[variable][0] != tests.universe(variable[1])
-    unseen = tests.blind or tests.cut_short or variable[0] in tests.handled
-    return not (unseen or narrowed or tests.doubts.get(variable) or any(variable in pair for pair in tests.links))
+def _is_free(argument: Dtype | Tensor, outcome: Outcome) -> bool:
+    """Whether nothing in an API can turn an argument away for its dtype."""
+    (passing, tests), variable = outcome, (argument.name, "dtype")
+    if (
+        tests.blind
+        or tests.cut_short
+        or argument.name in tests.handled
+        or (tests.launched and isinstance(argument, Dtype))
+    ):
+        return False
+    narrowed = any(known == variable and values != tests.universe("dtype") for known, (values, _) in passing.items())
+    doubted = any(known == variable and values for known, values in tests.doubts.items())
+    return not (narrowed or doubted or variable in tests.vague or any(variable in pair for pair in tests.links))
+
+
+@fact
+def registered_contract(context: Context, operator: str) -> Contract | None:
+    """The definition's dtypes, read without following any code; None if the host code may narrow them."""
+    defined = definition(context, operator)
+    if defined is None:
+        return None
+    code = program(context, operator, HOST_LAYERS)
+    registered = {statement.values for by_product in defined.dtypes.values() for statement in by_product.values()}
+    for file in code.files_with(code.vocabulary.dtype_prefixes[0]):
+        if b"OpDef" in file.source.data or b"REG_OP" in file.source.data:
+            continue
+        for statement in file.source.code.split(b";"):
+            named = _DTYPE_NAME.findall(statement) if b"DT_" in statement else None
+            if (
+                named
+                and _LIST_OR_CHECK.search(statement)
+                and code.vocabulary.dtypes_in(b" ".join(named).decode()) not in registered
+            ):
+                return None
+    return Contract(defined.name, {}, limits_of({product: [] for product in defined.products}, defined))
 
 
 @fact
@@ -100,7 +119,7 @@ def operator_contract(context: Context, operator: str, products: tuple[str, ...]
             for product, outcome in _outcomes(function, [None], served, _host(code, defined, tiling))[0].items():
                 outcomes[product].append(outcome)
     support = {product: Support(True, place) for product, place in defined.products.items()}
-    return Contract(defined.name, support, _limits(outcomes, defined))
+    return Contract(defined.name, support, limits_of(outcomes, defined))
 
 
 def _host(code: Program, defined: Definition, tiling: bool) -> Callable[[str], Interpreter]:
@@ -142,77 +161,3 @@ def _outcomes(
             elif interpreter.refusal:
                 refusals.update(dict.fromkeys(alike, interpreter.refusal))
     return outcomes, refusals
-
-
-def _place(site: Site) -> Place:
-    return Place(site.file.path, site.file.line(site.start), site.file.line(site.end - 1))
-
-
-def _limits(outcomes: dict[str, list[Outcome]], defined: Definition | None) -> Limits:
-    limits: Limits = {}
-    for product, found in sorted(outcomes.items()):
-        stated: dict[Variable, list[Statement]] = {}
-        for (name, output), by_product in defined.dtypes.items() if defined else ():
-            if product in by_product:
-                stated[OUTPUT + name if output else name, "dtype"] = [by_product[product]]
-        registered = set(stated)
-        for outcome in found:
-            for variable, (values, tests) in outcome.passing.items():
-                if values and values != outcome.tests.universe(variable[1]):
-                    stated.setdefault(variable, []).extend(_statements(values, tests))
-        allowed = {
-            variable: frozenset.intersection(*(statement.values for statement in statements))
-            for variable, statements in stated.items()
-        }
-        for variable, values in allowed.items():
-            name, aspect = variable
-            if values and (not name.startswith(OUTPUT) or (name[1:], aspect) not in allowed):
-                certain = _certain(variable, allowed, found, variable in registered)
-                limit = Limit(values, certain, values, tuple(stated[variable]))
-                limits.setdefault((name.removeprefix(OUTPUT), aspect), {})[product] = limit
-    return limits
-
-
-def _statements(values: Values, tests: tuple[Test, ...]) -> list[Statement]:
-    """The checks that make up a limit, each with all that it lets through."""
-    by_site: dict[tuple[str, int], list[Test]] = {}
-    for test in tests:
-        by_site.setdefault((test.site.file.path, test.site.start), []).append(test)
-    statements = []
-    for together in by_site.values():
-        passed = values | frozenset.intersection(*(test.values for test in together))
-        origin = next((Place(*test.origin, test.origin.line) for test in reversed(together) if test.origin), None)
-        statements.append(Statement(passed, _place(together[0].site), origin=origin))
-    statements.sort(key=lambda statement: len(statement.values))
-    if frozenset.intersection(*(statement.values for statement in statements)) != values:
-        statements.append(Statement(values, statements[0].place))
-    return statements
-
-
-def _certain(variable: Variable, allowed: dict[Variable, Values], outcomes: list[Outcome], registered: bool) -> Values:
-    """The values that the code names as good, and that nothing else in it may turn away.
-
-    Dtypes `registered` in a definition have a kernel, so it takes a check on those very dtypes to cast doubt on them.
-    """
-    values = allowed[variable]
-    if variable[1] == "rank":
-        # A bound alone speaks for its own value: "at most 8" does not set out to accept a scalar.
-        if TOP_RANK in values:
-            values = frozenset({min(values, key=int)})
-        elif 0 in values and len(values) > 2:
-            values = frozenset({max(values, key=int)})
-        values -= {0}  # a scalar often passes as a vector of one
-    elif outcomes and len(values) > len(outcomes[0].tests.universe("dtype")) - 8:
-        return NOTHING  # a few dtypes are turned away, and the rest are not vouched for
-    linked, links = {variable}, [pair for outcome in outcomes for pair in outcome.tests.links]
-    while grown := {one for pair in links if not linked.isdisjoint(pair) for one in pair} - linked:
-        linked |= grown
-    for other in linked:
-        values &= allowed.get(other, values)
-        for outcome in outcomes:
-            doubted = outcome.tests.doubts.get(other, NOTHING)
-            # A vague doubt does not outweigh a kernel, nor reach across to a parameter with a short list of its own.
-            vague = doubted == outcome.tests.universe(variable[1])
-            if not (vague and (registered or (other != variable and len(allowed[variable]) <= _SHORT_LIST))):
-                values -= doubted
-    return NOTHING if not registered and any(outcome.tests.blind for outcome in outcomes) else values

@@ -13,7 +13,6 @@ from checks.contract.symbols import (
     ANY,
     FAILURE,
     Domain,
-    Dtype,
     Items,
     Site,
     Slot,
@@ -127,8 +126,7 @@ class Executor(Evaluator):
         rest = frame.file.source.code[offset : self._active[-1].end]
         self.tests.blind |= self._steps > MAX_STEPS
         self.tests.cut_short |= _LATER_CHECK.search(rest) is not None
-        passed_on = (self.store.get(path) for name, path in frame.paths.items() if name.encode() in rest)
-        self.tests.lose([value for value in passed_on if isinstance(value, Dtype)])
+        self.tests.launched = True
         frame.exits.append((None, domain, self.store))
 
     def _declare(self, statement: Declare, value: Symbol, frame: Frame) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from checks.context import Context, Skip, fact
 from checks.contract.definition import definition
-from checks.contract.enforced import api_contract, api_function, operator_contract
+from checks.contract.enforced import api_contract, api_function, operator_contract, registered_contract
 from checks.contract.model import Aspect, Contract, Limit
 from checks.contract.vocabulary import Vocabulary, fold
 from checks.docs.documented import Document, document
@@ -25,6 +25,12 @@ class Sides(NamedTuple):
     aspect: Aspect
     documented: dict[str, Limit]
     enforced: dict[str, Limit]
+
+    def agree(self) -> bool:
+        both = (
+            (self.documented[product], code) for product, code in self.enforced.items() if product in self.documented
+        )
+        return all(doc.certain <= code.values <= doc.possible for doc, code in both)
 
 
 class Pair:
@@ -86,17 +92,31 @@ class Pair:
             if kind == aspect and any(limit.statements for limit in limits.values())
         }
 
-    def sides(self, aspect: Aspect) -> Iterator[Sides]:
+    def sides(self, aspect: Aspect) -> list[Sides]:
         """Each parameter for which both sides state something, on the products that the doc supports."""
         documented = self.stated(aspect)
-        if not documented or self.enforced is None:
-            return
-        enforced = {fold(name): limits for (name, kind), limits in self.enforced.limits.items() if kind == aspect}
+        if not documented:
+            return []
+        if aspect == "dtype" and (self.generated or not self.function):
+            # Following the host code is slow, and idle where it has no list of its own and the doc agrees.
+            registered = registered_contract(self._context, self.operator)
+            sides = list(self._sides(aspect, documented, registered)) if registered else []
+            if sides and all(one.agree() for one in sides):
+                return sides
+        return list(self._sides(aspect, documented, self.enforced)) if self.enforced else []
+
+    def _sides(self, aspect: Aspect, documented: dict[str, Mapping[str, Limit]], contract: Contract) -> Iterator[Sides]:
+        enforced = {fold(name): limits for (name, kind), limits in contract.limits.items() if kind == aspect}
         for name, limits in documented.items():
             if code := enforced.get(self._names_in_code.get(name, "")):
                 yield Sides(
                     name, aspect, *({p: side[p] for p in self.products if p in side} for side in (limits, code))
                 )
+
+    @property
+    def renames(self) -> bool:
+        """Whether the doc calls some parameter by another name than the code."""
+        return any(not fold(name).startswith(in_code) for name, in_code in self._names_in_code.items())
 
     @cached_property
     def _names_in_code(self) -> dict[str, str]:

@@ -34,7 +34,8 @@ def rank_limit(claims: Sequence[Claim]) -> Limit | None:
     hints = tuple(
         _statement(claim, ALL_RANKS - claim.phrase.values if claim.phrase.kind == "maybe-not" else claim.phrase.values)
         for claim in claims
-        if claim.phrase.kind != "only"
+        # What the error table says does not mend a rank column that says otherwise.
+        if claim.phrase.kind != "only" and not (claim.phrase.kind == "within" and any(one.column for one in firm))
     )
     if not firm:
         return Limit(ALL_RANKS, NOTHING, ALL_RANKS, (), hints) if hints else None

@@ -25,6 +25,7 @@ _CONDITION = re.compile(
     re.I | re.A,
 )
 _EXCLUSIVE = re.compile(r"[该此本](?:产品|平台|型号)|\bthis (?:product|platform)")
+_WHOLE_GROUP = re.compile(r"所有|全部|其[他余它]|(?:输[入出]|[入出]参)(?:参数)?[和与及、]|\b(?:all|other) ")
 _INPUTS = re.compile(r"输入|入参|\binputs?\b", re.I | re.A)
 _OUTPUTS = re.compile(r"输出|出参|\boutputs?\b", re.I | re.A)
 _WORD = re.compile(r"[A-Za-z_]\w*", re.A)
@@ -129,6 +130,8 @@ class Prose:
                     if conditional or not set(names) <= set(subjects) or (scope.subjects and subjects != topic):
                         phrase, about = soften(phrase), tuple(dict.fromkeys((*topic, *subjects, *names)))
                     said.append(Said(aspect, phrase, about, products, direction))
+                    if about and names and _WHOLE_GROUP.search(masked):  # "all inputs and the outputs y and z"
+                        said.append(Said(aspect, soften(phrase), (), products, ""))
             yield from _without_alternatives(said)
 
     def may_matter(self, text: str) -> bool:

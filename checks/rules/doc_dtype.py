@@ -30,7 +30,7 @@ from checks.context import Context, fact
 from checks.contract.enforced import api_function
 from checks.contract.mismatches import Mismatch, mismatches
 from checks.contract.model import NOTHING, Values, describe_dtypes
-from checks.contract.pairs import Pair, bears_on_contract, pairs
+from checks.contract.pairs import Pair, Sides, bears_on_contract, pairs
 from checks.findings import Severity
 from checks.layout import Place
 from checks.rule import Hit, Note, OperatorRule
@@ -50,27 +50,36 @@ class DocDtype(OperatorRule):
 
     def check(self, context: Context, operator: str) -> Iterable[Hit]:
         for pair in pairs(context, operator):
-            sure, unsure = [], []
+            sure: list[Mismatch] = []
+            unsure: list[Mismatch] = []
             for sides in pair.sides("dtype"):
-                found = mismatches(sides)
-                for one in found:
-                    if one.direction == "accepted":
-                        sure.append(one)
-                        continue
-                    elsewhere = NOTHING if pair.function else _served_elsewhere(context, pair)
-                    sure += [one._replace(values=one.values - elsewhere)] if one.values - elsewhere else []
-                    unsure += [one._replace(values=one.values & elsewhere)] if one.values & elsewhere else []
+                for one in mismatches(sides):
+                    doubtful = _doubtful(context, pair, sides, one)
+                    for kept, values in ((sure, one.values - doubtful), (unsure, one.values & doubtful)):
+                        kept += [one._replace(values=values)] if values else []
             yield from grouped_hits(pair, sure, describe_dtypes, _message)
             for hit in grouped_hits(pair, unsure, describe_dtypes, _message):
                 yield hit._replace(review_only=True, severity="P2")
             yield from _unenforced(context, pair)
 
 
+def _doubtful(context: Context, pair: Pair, sides: Sides, mismatch: Mismatch) -> Values:
+    """The dtypes for which something out of sight may make the doc right. They are raised in reviews only."""
+    if mismatch.direction == "rejected":
+        return NOTHING if pair.function else _served_elsewhere(context, pair)
+    # One list often serves all products, and a chip that lacks a dtype refuses it at the launch.
+    documented = NOTHING.union(*(limit.values for limit in sides.documented.values()))
+    return (
+        documented.intersection(*(limit.values for limit in sides.enforced.values())) if pair.handwritten else NOTHING
+    )
+
+
 @fact
 def _served_elsewhere(context: Context, pair: Pair) -> Values:
     """A README also covers kernels that the definition knows nothing of: on the CPU, or outside the repository."""
     vocabulary, places = pair.vocabulary, context.files(pair.operator)
-    if any(vocabulary.fallback_folder in place.path.split("/") for place in places):
+    # With other names than the definition's, the table is that of an API, which may be in another operator.
+    if pair.renames or any(vocabulary.fallback_folder in place.path.split("/") for place in places):
         return vocabulary.all_dtypes
     registered = pair.enforced.products if pair.enforced else {}
     layers = ("api",) if all(product in registered for product in pair.products) else ("api", "graph")
@@ -133,6 +142,13 @@ def _message(mismatch: Mismatch, words: Words) -> Text:
             f"{doc} 写明 {names} {where.zh}支持 {disputed}，但代码只接受 {enforced}。请修正文档或补充支持。",
         )
     documented = describe_dtypes(mismatch.documented.values)
+    if mismatch.doc.scoped:
+        return Text(
+            f"The check lets {disputed} through for {names}{where.en}, though {doc} allows only {documented} there. "
+            "Refuse it there, or correct the doc.",
+            f"校验{where.zh}放行了 {names} 的 {disputed}，但 {doc} 在该产品上只允许 {documented}。"
+            "请在该产品上拒绝，或修正文档。",
+        )
     return Text(
         f"The code accepts {disputed} for {names}{where.en}, but {doc} allows only {documented}. "
         "Document the support or remove it.",

@@ -67,7 +67,7 @@ def _hit(shown: Prototype, declared: Prototype) -> Hit:
     differing = _differing(shown, declared)
     severity, what = _difference(shown, declared)
     message = Text(
-        f"`{shown.name}`: {what.en}. Make the doc's prototype match the declaration.",
+        f"`{shown.name}`: {what.en}. Make the doc and the declaration agree.",
         f"`{shown.name}`：{what.zh}。请使文档中的函数原型与声明一致。",
     )
     first = differing[0][1]

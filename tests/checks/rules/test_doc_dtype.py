@@ -151,3 +151,23 @@ def test_a_list_in_the_tiling_narrows_the_definition():
     body = f"auto type = context->GetInputDesc(1)->GetDataType(); OP_CHECK_IF(type != ge::DT_FLOAT, {REFUSE});"
     (hit,) = operator_hits(files={op.TILING: op.tiling(body)})
     assert (hit.path, "promises FLOAT16 for `x2` on Ascend 950," in hit.message.en) == (op.TILING, True)
+
+
+def test_a_list_in_the_tiling_may_make_a_narrower_readme_right():
+    body = f"""const std::set<ge::DataType> known = {{ge::DT_FLOAT}};
+    for (int i = 0; i < 2; i++) {{ OP_CHECK_IF(known.count(context->GetInputDesc(i)->GetDataType()) == 0, {REFUSE}); }}
+    OP_CHECK_IF(context->GetOutputDesc(0)->GetDataType() != context->GetInputDesc(0)->GetDataType(), {REFUSE});"""
+    assert operator_hits("FLOAT", {op.TILING: op.tiling(body)}, configs=["ascend950"]) == []
+
+
+def test_a_note_on_all_inputs_and_a_named_output_covers_the_inputs():
+    assert (
+        per_product(BY_PRODUCT[0], dtypes=THREE, notes=f"- {op.TRAINING}：所有的输入参数和输出参数out不支持BFLOAT16。")
+        == []
+    )
+
+
+def test_a_product_note_that_a_shared_list_does_not_enforce_is_raised_in_reviews_only():
+    (hit,) = api_hits(CHECK.format("NEW"), dtypes=THREE, notes=f"- {op.TRAINING}：self不支持BFLOAT16。")
+    assert hit.review_only
+    assert hit.message.en.startswith("The check lets BFLOAT16 through for `self` on Atlas training (910),")
