@@ -80,7 +80,7 @@ class LogMacroMisuse(FileRule):
         yield from _node_types(logs)
         for log in logs:
             if log.name in log.style.deprecated:
-                successor = log.style.null_check if _is_null_check(log) else log.style.deprecated[log.name]
+                successor = _successor(log)
                 message = Text(
                     f"`{log.name}` is deprecated. Use `{successor}`.", f"`{log.name}` 已废弃，请改用 `{successor}`。"
                 )
@@ -104,9 +104,20 @@ def _hit(log: Log, message: Text) -> Hit:
     return Hit(log.function.file.path, log.lines[0], message, log.lines[1], key=identity(message.en))
 
 
-def _is_null_check(log: Log) -> bool:
-    tests = _tests(log)
-    return bool(tests) and all(test.name == "==" and any(side.kind == "null" for side in test.args) for test in tests)
+def _successor(log: Log) -> str:
+    """The documented one, unless the guard shows that another fits."""
+    style, file, tests = log.style, log.function.file, _tests(log)
+    is_null_test = all(test.name == "==" and any(side.kind == "null" for side in test.args) for test in tests)
+    null_check, returned = file.check_macro(style.null_check), log.guard.returned if log.guard else None
+    # That macro needs a context, and returns a status by itself: in a `bool` function it would return true.
+    returns_same = null_check and null_check.returns and returned and returned.name == null_check.returns.name
+    if is_null_test and returns_same and log.argument(0).name == style.node_name:
+        return style.null_check
+    aspect = _aspect_of(log, log.values_shown_by(log.argument(2))) if len(log.arguments) == 4 else None
+    is_of_attribute = style.aspect_of.get(style.deprecated[log.name]) in ("value", "length")
+    if is_of_attribute and aspect in ("value", "length"):
+        return style.families[aspect][0]
+    return style.deprecated[log.name]
 
 
 def _shown(log: Log, position: int) -> str:

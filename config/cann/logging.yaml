@@ -57,7 +57,7 @@ for-config-files: _CONFIG
 # For an optional parameter that must, or must not, be given.
 presence: OP_LOGE_FOR_INVALID_ARGUMENT_WITH_REASON
 
-# Each deprecated macro with its successor. Under a test for null, the successor of all is null-check.
+# Each deprecated macro with its successor. Under a test for null, null-check may serve in its place.
 null-check: OP_CHECK_NULL_WITH_CONTEXT
 deprecated:
   OP_LOGE_WITH_INVALID_ATTR: OP_LOGE_FOR_INVALID_VALUE

@@ -3,6 +3,7 @@ import pytest
 from tests.support.cpp import hits_in
 
 SETUP = "auto x = context->GetInputShape(0)->GetStorageShape();\nauto type = context->GetInputDesc(0)->GetDataType();\n"
+NULL_CHECK = 'if (p == nullptr) { OP_LOGE_WITH_INVALID_INPUT(context->GetNodeName(), "x"); return %s; }'
 
 
 def check(condition, call):
@@ -22,8 +23,8 @@ def check(condition, call):
         (check("n != 2", 'VALUE(op, "n", "2", std::to_string(n).c_str())'), "where the actual value belongs"),
         (check("n != 2", 'VALUE(op, std::to_string(n), "n", "2")'), "where the parameter's name belongs"),
         (check("n != 2", 'VALUE("n", context->GetNodeName(), "1", "2")'), "where the operator's name belongs"),
-        ('if (!p) { OP_LOGE_WITH_INVALID_INPUT(op, "x"); }', "Use `OP_LOGE_FOR_INVALID_VALUE`"),
-        ('if (p == nullptr) { OP_LOGE_WITH_INVALID_INPUT(op, "x"); }', "Use `OP_CHECK_NULL_WITH_CONTEXT`"),
+        (NULL_CHECK % "false", "Use `OP_LOGE_FOR_INVALID_VALUE`"),
+        (NULL_CHECK % "ge::GRAPH_FAILED", "Use `OP_CHECK_NULL_WITH_CONTEXT`"),
         ('OP_LOGE_WITH_INVALID_ATTR_SIZE(op, "pads", "3", "4");', "Use `OP_LOGE_FOR_INVALID_LISTSIZE`"),
     ],
     ids=lambda value: value[-60:],
