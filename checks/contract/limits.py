@@ -90,12 +90,13 @@ def _certain(variable: Variable, allowed: dict[Variable, Values], outcomes: list
     linked, links = {variable}, [pair for outcome in outcomes for pair in outcome.tests.links]
     while grown := {one for pair in links if not linked.isdisjoint(pair) for one in pair} - linked:
         linked |= grown
+    # A short list of ranks is deliberate, so only a doubt about those very ranks counts against it.
+    short = variable[1] == "rank" and len(allowed[variable]) <= _SHORT_LIST
     for other in linked:
         values &= allowed.get(other, values)
         for outcome in outcomes:
-            values -= outcome.tests.doubts.get(other, NOTHING)
-            # A vague doubt outweighs neither a kernel nor a short list of ranks.
-            short = variable[1] == "rank" and len(allowed[variable]) <= _SHORT_LIST
+            if other == variable or not short:
+                values -= outcome.tests.doubts.get(other, NOTHING)
             if other in outcome.tests.vague and not (registered or short):
                 return NOTHING
     return NOTHING if not registered and any(outcome.tests.blind for outcome in outcomes) else values
