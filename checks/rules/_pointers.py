@@ -12,6 +12,7 @@ from checks.profile import Profile
 
 _MAX_CALL_DEPTH = 3
 _LOOK_BACK = 1500
+_WORD_BYTES = b"0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 _IS_NULL = re.compile(rb"\s*\)?\s*==\s*(?:nullptr|NULL)\b")
 _NOT_NULL = re.compile(rb"\s*\)?\s*!=\s*(?:nullptr|NULL)\b")
 _NULL_FIRST = re.compile(rb"(?:nullptr|NULL)\s*([!=])=$")
@@ -88,6 +89,11 @@ def _whole(function: Function, at: int, end: int, before: bytes, style: NullStyl
             yield Event("test", at)
         elif not callee.isupper():
             yield Event("pass", at, callee, position)
+
+
+def last_word(code: bytes) -> bytes:
+    """Many times quicker than a pattern that ends in `$`."""
+    return code[len(code.rstrip(_WORD_BYTES)) :]
 
 
 def call_around(function: Function, at: int) -> tuple[str, int]:

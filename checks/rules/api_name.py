@@ -31,7 +31,7 @@ from checks.context import Context
 from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import FileRule, Hit
-from checks.rules._text import line_at
+from checks.rules._text import limited, line_at
 from checks.text import Text
 
 
@@ -55,6 +55,7 @@ class ApiName(FileRule):
         is_example = place.layer == "examples" and place.is_cpp
         return place.operator is not None and (is_header or is_example or (place.is_markdown and "aclnn" in place.name))
 
+    @limited
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         style, data = context.profile.view(ApiTexts), context.require(place.path)
         names = list(style.name.finditer(data))

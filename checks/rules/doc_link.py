@@ -32,7 +32,7 @@ from checks.docs.markup import Link, links, local_target, markup_of
 from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import FileRule, Hit
-from checks.rules._text import line_at, quote_text, replaced
+from checks.rules._text import limited, line_at, quote_text, replaced
 from checks.text import Text
 
 
@@ -51,6 +51,7 @@ class DocLink(FileRule):
     def examines(self, place: Place) -> bool:
         return place.is_markdown
 
+    @limited
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         for link in links(markup_of(context, place.path)):
             target = local_target(place.path, link.address)

@@ -91,7 +91,7 @@ def _uneven_html(path: str, markup: bytes, table: re.Match[bytes]) -> Iterator[H
     if row and columns:
         advice = Text("Add or remove a cell.", "请增删单元格。")
         if b"rowspan" in table[0]:
-            advice = Text("Correct the `rowspan` above it, or the cells.", "请改正上方的 `rowspan` 或单元格。")
+            advice = Text("Correct its cells, or a `rowspan` above it.", "请改正此行的单元格，或其上方的 `rowspan`。")
         message = Text(
             f"This row fills {row.width} of the table's columns, but the header has {columns}. {advice.en}",
             f"此行占 {row.width} 列，而表头有 {columns} 列。{advice.zh}",

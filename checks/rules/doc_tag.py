@@ -28,7 +28,7 @@ from checks.docs.markup import Tag, markup_of, tags
 from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import FileRule, Hit, Note
-from checks.rules._text import line_at
+from checks.rules._text import limited, line_at
 from checks.text import Text
 
 _PAIRED = """a b blockquote caption center code colgroup dd del details div dl dt em font h1 h2 h3 h4 h5 h6
@@ -38,7 +38,6 @@ _NESTS = frozenset({"blockquote", "details", "div", "font", "span", "ul", "ol", 
 _ENDS = {"td": ("td", "th"), "th": ("td", "th"), "tr": ("tr",), "li": ("li",), "tbody": ("thead", "colgroup")}
 _CONTAINERS = frozenset({"table", "ul", "ol"})
 _MAX_DEPTH = 100
-_MAX_FAULTS = 20
 
 
 class Fault(NamedTuple):
@@ -59,10 +58,11 @@ class DocTag(FileRule):
     def examines(self, place: Place) -> bool:
         return place.is_markdown
 
+    @limited
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         markup = markup_of(context, place.path)
         found = list(tags(markup, context.profile.view(paired_names)))
-        for fault in islice(_one_for_each_slip(_faults(found)), _MAX_FAULTS):
+        for fault in _one_for_each_slip(_faults(found)):
             yield _hit(place.path, markup, fault)
 
 

@@ -34,6 +34,7 @@ from checks.text import Text
 
 _FENCED = re.compile(rb"```(?i:c\+\+|cpp)\n((?:[^`]++|`(?!``))*+)```")
 _CALLEE = re.compile(rb"(\w+)\s*(?:<[^<>]*>)?$")
+_VALUE = re.compile(rb"\s*=\s*(\w+)")
 _HARMLESS_AFTER = re.compile(rb"\s*[!=]= ?nullptr|\s*= ?nullptr")
 
 
@@ -63,14 +64,12 @@ class ExampleLeak(FileRule):
             if b" main(" not in text:
                 continue
             for match in style.declared.finditer(text):
-                kind, name = match[1].decode(), match[2]
-                destroyer = style.destroyers[kind]
-                if b"%s(%s)" % (destroyer.encode(), name) not in text and _leaks(
-                    masking.blank_literals(text), match, style
-                ):
+                kind, name = match[1].decode(), match[2].decode()
+                call = f"{style.destroyers[kind]}({name})"
+                if call.encode() not in text and _leaks(masking.blank_literals(text), match, style):
                     message = Text(
-                        f"The example creates `{name.decode()}` and never destroys it. Call `{destroyer}({name.decode()})`.",
-                        f"示例创建了 `{name.decode()}` 却没有释放。请调用 `{destroyer}({name.decode()})`。",
+                        f"The example creates `{name}` and never destroys it. Call `{call}`.",
+                        f"示例创建了 `{name}` 却没有释放。请调用 `{call}`。",
                     )
                     yield Hit(place.path, line_at(data, start + match.start()), message)
 
@@ -84,9 +83,9 @@ def _leaks(code: bytes, declared: re.Match[bytes], style: Handles) -> bool:
         callee = _CALLEE.search(code, max(statement, opening - 80), opening) if code[opening] == ord("(") else None
         if _HARMLESS_AFTER.match(code, end):
             continue
-        if ((value := re.match(rb"\s*=\s*(\w+)", code[end : end + 80])) and style.creators.match(value[1])) or (
-            callee and code[at - 1] == ord("&") and style.creators.match(callee[1])
-        ):
+        value = _VALUE.match(code, end)
+        creator = value[1] if value else callee[1] if callee and code[at - 1] == ord("&") else b""
+        if style.creators.match(creator):
             created = True
         elif not (callee and callee[1].startswith(style.api)):
             return False

@@ -32,7 +32,7 @@ from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import FileRule, Hit
 from checks.rules._spelling import Dictionary, corrections, misspellings, words_in
-from checks.rules._text import replaced
+from checks.rules._text import limited, replaced
 from checks.text import Text
 
 _STRING = re.compile(rb'"[^"]*"')
@@ -68,6 +68,7 @@ class LogText(FileRule):
     def examines(self, place: Place) -> bool:
         return place.is_cpp and (place.layer in ("host", "api", "graph") or "aicpu" in place.path)
 
+    @limited
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         if place.layer in ("tests", "examples") or b"LOG" not in context.require(place.path):
             return
@@ -137,7 +138,7 @@ def _misspelt(file: CppFile, word: bytes) -> Fault | None:
 
 def _unknown_format(file: CppFile, word: str) -> Fault | None:
     formats = file.context.profile.view(Wording).formats
-    if word in formats:
+    if word in formats or f'"{word}"'.encode() in file.source.data:  # the second: a value that the code accepts
         return None
     alike = [f"`{name}`" for name in formats if len(name) == len(word) and sum(map(str.__ne__, name, word)) <= 2]
     return Fault(

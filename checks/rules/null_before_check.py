@@ -32,11 +32,11 @@ from checks.cpp.guards import guard_of
 from checks.cpp.source import find_word
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
-from checks.rules._pointers import Event, NullStyle, always_runs, callers, events, meaning
+from checks.rules._pointers import Event, NullStyle, always_runs, callers, events, last_word, meaning
 from checks.text import Text
 
-_BEFORE_NULL = re.compile(rb"(\w+)\s*\)?\s*$")
-_COMPARED = re.compile(rb"[!=]= ?(?:nullptr|NULL)\b|NULL\w*\((?:\s*\w+\s*,(?!\s*return))?\s*(\w+)\s*[,)]")
+_COMPARED = re.compile(rb"= ?nullptr(?<![^!=]=nullptr)(?<![^!=]= nullptr)")
+_CHECKED = re.compile(rb"NULL(?:(?<=[!=]= NULL)|\w*\((?:\s*\w+\s*,(?!\s*return))?\s*(\w+)\s*[,)])")
 _NULL_BRANCH = re.compile(rb" ?[!=]= ?nullptr\s*(?:,|\)\s*\{?)[^;{}]*")
 _MAX_CALL_DEPTH = 3
 
@@ -64,12 +64,15 @@ class NullBeforeCheck(FileRule):
 def _suspects(function: Function, style: NullStyle, is_api: bool) -> list[str]:
     """The pointers that are dereferenced before, or soon after, some null check; and all that users pass in."""
     code, names = function.code, {}
-    for match in _COMPARED.finditer(code):
-        word = match if match[1] else _BEFORE_NULL.search(code, max(0, match.start() - 60), match.start())
-        if word:
-            end = match.start() if match[1] else code.find(b";", match.end())
-            if code.find(word[1] + b"->", 0, end) >= 0 or code.find(b"*" + word[1], 0, end) >= 0:
-                names[word[1].decode()] = True
+    for match in (*_COMPARED.finditer(code), *_CHECKED.finditer(code)) if b"->" in code or b"*" in code else ():
+        word = (
+            match[1]
+            if match.lastindex
+            else last_word(code[max(0, match.start() - 80) : match.start()].rstrip(b"!=) \n"))
+        )
+        end = match.start() if match.lastindex else code.find(b";", match.end())
+        if word and (code.find(word + b"->", 0, end) >= 0 or code.find(b"*" + word, 0, end) >= 0):
+            names[word.decode()] = True
     if is_api and (b"Null(" in code or style.entry_points.search(function.name)):
         names.update({parameter.name: True for parameter in function.parameters if "*" in parameter.type})
     return [name for name in names if name]

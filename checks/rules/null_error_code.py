@@ -3,7 +3,7 @@
 Callers and the API's own page tell a null argument (161001) from an invalid one (161002) and from a fault inside
 the library (561xxx). The rule looks at guards that test nothing but the caller's own pointers for null, directly or
 through `CheckNotNull(...)`, in an entry point or in a function to which one hands them on. A null result of an
-inner step is rightly `ACLNN_ERR_INNER_NULLPTR`, and is left alone.
+inner step is rightly `ACLNN_ERR_INNER_NULLPTR`, and is left alone, as is a code that the API's page promises.
 
 ## Bad
 
@@ -60,8 +60,21 @@ class NullErrorCode(FileRule):
         for function in filter(_reaches_the_user, suspects):
             for guard in guards(function):
                 returned = guard.returned
-                if returned and returned.name in style.wrong_codes and (names := _null_arguments(guard, style)):
+                names = _null_arguments(guard, style) if returned and returned.name in style.wrong_codes else []
+                if returned and names and not _is_documented(context, place, returned.name, names):
                     yield _hit(guard, names, returned, style)
+
+
+def _is_documented(context: Context, place: Place, code: str, names: list[str]) -> bool:
+    """Whether one of the operator's pages promises this very code for one of these arguments being null."""
+    pages = [other.path for other in context.files(place.operator) if other.is_markdown] if place.operator else []
+    for page in pages:
+        for entry in (context.text(page) or "").split("ACLNN_ERR_")[1:]:
+            reasons = re.split(r"</table>|\n#", entry)[0] if f"ACLNN_ERR_{entry}".startswith(code) else ""
+            for reason in reasons.split("\n"):
+                if re.search("空指针|null", reason) and not set(re.findall(r"\w+", reason, re.A)).isdisjoint(names):
+                    return True
+    return False
 
 
 def _reaches_the_user(function: Function) -> bool:

@@ -28,15 +28,17 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from checks.context import Context, Skip, fact
+from checks.cpp.expr import Expr
 from checks.cpp.file import CppFile, cpp_file
 from checks.cpp.function import Function
 from checks.cpp.parentheses import closing
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
-from checks.rules._pointers import NullStyle, always_runs, events, meaning
+from checks.rules._pointers import NullStyle, always_runs, events, last_word, meaning
+from checks.rules._text import limited
 from checks.text import Text
 
-_ASSIGNED = re.compile(rb"(\w+)\s*=\s*(?:\w+_cast<[^=;()]*>\s*\(\s*)?(?:\w+(?:\(\))?(?:->|\.))*$")
+_ASSIGNED = re.compile(rb"(\w+)\s*=\s*(?:\w+_cast<[^=;()]*>\s*\(\s*)?(?:\w+(?:\(\))?(?:->|\.))*")
 _CALL = re.compile(rb"(\w+)\s*(?:<[^();]*>\s*)?\(")
 _END = re.compile(rb"\)?\s*;")
 _TESTED = re.compile(rb"nullptr|NULL")
@@ -44,7 +46,7 @@ _TESTED = re.compile(rb"nullptr|NULL")
 
 class Fetch(NamedTuple):
     call: str  # the getter's name
-    key: bytes  # with its arguments
+    argument: bytes
     start: int
     end: int
 
@@ -58,6 +60,7 @@ class NullUnchecked(FileRule):
     def examines(self, place: Place) -> bool:
         return place.is_cpp and place.operator is not None and place.layer in ("host", "api", "graph")
 
+    @limited
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         file, style = cpp_file(context, place.path), context.profile.view(NullStyle)
         code = file.source.code
@@ -68,7 +71,7 @@ class NullUnchecked(FileRule):
         for start in starts:
             floor = start - len(style.namespace) * (place.layer == "api")
             stop = code.find(b";", start)
-            target = _ASSIGNED.search(code, max(code.rfind(b";", 0, floor), floor - 200, 0), floor)
+            target = _target(code, floor)
             if not target or _is_plainly_checked(code, target[1], stop) or code[target.start() - 1] in b".>":
                 continue
             fetch, function = _fetch(code, start), file.function_at(start)
@@ -88,6 +91,14 @@ class NullUnchecked(FileRule):
             yield Hit(file.path, lines[0], message, lines[1], (note,), key=f"{function.name} {name}")
 
 
+def _target(code: bytes, call: int) -> re.Match[bytes] | None:
+    """The variable to which a call's result is assigned as it is."""
+    equals = code.rfind(b"=", max(0, call - 200), call)
+    before = code[max(0, equals - 100) : max(0, equals)]
+    name = last_word(before.rstrip())
+    return _ASSIGNED.fullmatch(code, equals - len(before) + before.rfind(name), call) if name else None
+
+
 def _is_plainly_checked(code: bytes, name: bytes, stop: int) -> bool:
     """The usual case, in which the next statement is the check."""
     following = code[stop : code.find(b";", stop + 1)]
@@ -99,7 +110,7 @@ def _fetch(code: bytes, start: int) -> Fetch | None:
     if call is None:
         return None
     end = closing(code, call.end())
-    return Fetch(call[1].decode(), call[1] + b"".join(code[call.end() - 1 : end].split()), start, end + 1)
+    return Fetch(call[1].decode(), code[call.end() : end].strip(), start, end + 1)
 
 
 def _unchecked_use(function: Function, name: str, after: int) -> int | None:
@@ -123,16 +134,29 @@ def _is_checked_elsewhere(context: Context, place: Place, fetch: Fetch) -> bool:
         for other in others
         if other.is_cpp and other.layer == place.layer and ("infer" in other.name) == stage
     ]
-    return any(fetch.key in _checked_getters(context, path) for path in paths)
+    call, index = _key(cpp_file(context, place.path), fetch)
+    return any(
+        call == other and (index == at or None in (index, at))
+        for path in paths
+        for other, at in _checked_getters(context, path)
+    )
+
+
+def _key(file: CppFile, fetch: Fetch) -> tuple[str, int | None]:
+    """The getter and its index. One that is computed, or is not known, may be any."""
+    if fetch.argument.isdigit() or not fetch.argument:
+        return fetch.call, int(fetch.argument or 0)
+    name = fetch.argument.decode(errors="replace")
+    return fetch.call, file.integer(Expr("name", name), fetch.start) if name.isidentifier() else None
 
 
 @fact
-def _checked_getters(context: Context, path: str) -> frozenset[bytes]:
+def _checked_getters(context: Context, path: str) -> frozenset[tuple[str, int | None]]:
     try:
         file = cpp_file(context, path)
         matches = context.profile.view(NullStyle).getters.finditer(file.source.code)
         fetches = [fetch for match in matches if (fetch := _fetch(file.source.code, match.start()))]
-        return frozenset(fetch.key for fetch in fetches if _is_tested(file, fetch))
+        return frozenset(_key(file, fetch) for fetch in fetches if _is_tested(file, fetch))
     except Skip:
         return frozenset()
 
@@ -140,7 +164,7 @@ def _checked_getters(context: Context, path: str) -> frozenset[bytes]:
 def _is_tested(file: CppFile, fetch: Fetch) -> bool:
     code = file.source.code
     start, stop = code.rfind(b";", 0, fetch.start) + 1, code.find(b";", fetch.end)
-    target = _ASSIGNED.search(code, max(start, fetch.start - 200), fetch.start)
+    target = _target(code, fetch.start)
     if not target:
         return not code.startswith(b"->", fetch.end) and bool(_TESTED.search(code, start, stop))
     function = file.function_at(fetch.start)

@@ -97,12 +97,18 @@ class RetiredName(FileRule):
             yield _hit(source, line, start, list(on_line))
 
 
+def _advice(old: str, new: list[str]) -> Text:
+    if new[0].endswith(f"::{old}`"):
+        return Text(
+            f"`{old}` now needs its namespace: write {new[0]}.", f"`{old}` 现在需要带命名空间，请写成 {new[0]}。"
+        )
+    return Text(f"`{old}` is retired: write {' or '.join(new)}.", f"`{old}` 已废弃，请改用 {' 或 '.join(new)}。")
+
+
 def _hit(source: Source, line: int, start: int, uses: list[Use]) -> Hit:
     names = {use.old: [f"`{name}`" for name in use.new] for use in uses}
-    message = Text(
-        " ".join(f"`{old}` is retired: write {' or '.join(new)}." for old, new in names.items()),
-        "".join(f"`{old}` 已废弃，请改用 {' 或 '.join(new)}。" for old, new in names.items()),
-    )
+    parts = [_advice(old, new) for old, new in names.items()]
+    message = Text(" ".join(part.en for part in parts), "".join(part.zh for part in parts))
     text = source.data[start : source.data.find(b"\n", start)]
     for use in reversed(uses):
         text = text[: use.start - start] + use.new[0].encode() + text[use.start - start + len(use.old.encode()) :]

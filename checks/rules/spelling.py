@@ -53,7 +53,7 @@ class Spelling(FileRule):
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         data, allowed = context.require(place.path), context.profile.view(Dictionary).words
         found: dict[bytes, tuple[int, bytes]] = {}
-        for token in _suspects(words_in(data)):
+        for token in _suspects(data):
             part = _misspelt_part(token).lower()
             at = None if part in allowed else _own_mention(context, place, token)
             if at is not None:
@@ -70,9 +70,9 @@ class Spelling(FileRule):
             yield Hit(place.path, line_at(data, at), message, facets=frozenset({word}))
 
 
-def _suspects(tokens: set[bytes]) -> list[bytes]:
+def _suspects(data: bytes) -> list[bytes]:
     """Most tokens were seen in earlier files, and the parts of the rest are looked up all at once."""
-    tokens -= _sound
+    tokens = words_in(data) - _sound
     parts = b" ".join(_PART.findall(b" ".join(tokens))).lower().split()
     wrong = [part for part in misspellings().intersection(parts) if len(part) >= _MIN_WORD]
     found = {token for part in wrong for token in tokens if part in token.lower() and _misspelt_part(token)}

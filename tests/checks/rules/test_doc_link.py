@@ -1,6 +1,7 @@
 import pytest
 
-from tests.support.rules import hits
+from checks.registry import load_rule
+from tests.support.rules import context_of, hits
 
 PAGE = "math/blend/README.md"
 FILES = {
@@ -62,3 +63,9 @@ def test_other_links_are_not(text):
 def test_the_file_that_was_meant_is_suggested(text, suggestion):
     [hit] = check(text)
     assert hit.suggestion == suggestion
+
+
+def test_a_page_that_is_all_faults_is_cut_short_and_says_so():
+    context = context_of({PAGE: "[a](gone.md)\n" * 500})
+    assert len(list(load_rule("doc-link").check(context, context.place(PAGE)))) == 100
+    assert "stopped after 100" in context.skipped[PAGE].en

@@ -85,6 +85,13 @@ def test_other_codes_are_not(body):
     assert check("null-error-code", body) == []
 
 
+@pytest.mark.parametrize(("code", "count"), [("INNER_NULLPTR", 0), ("PARAM_NULLPTR", 1)])
+def test_a_code_that_the_page_promises_is_right(code, count):
+    page = f"<td>ACLNN_ERR_{code}</td>\n<td>传入的out是空指针。</td>\n"
+    files = {API: f"{ENTRY} {{ {WRONG_CODE['macro']} }}", "math/blend/docs/aclnnBlend.md": page}
+    assert len(hits("null-error-code", files)) == count
+
+
 def test_a_helper_is_judged_by_what_it_is_given():
     helper = "int Use(const aclTensor* t) { if (t == nullptr) { return ACLNN_ERR_INNER_NULLPTR; } return 0; }"
     assert len(check("null-error-code", "Use(x);", helper)) == 1

@@ -33,10 +33,20 @@ def test_others_are_not(body):
     assert hits_in("null-unchecked", body) == []
 
 
-@pytest.mark.parametrize(("name", "count"), [("blend_tiling_base.cpp", 0), ("blend_infershape.cpp", 1)])
-def test_a_check_elsewhere_counts_within_one_stage(name, count):
+@pytest.mark.parametrize(
+    ("name", "index", "count"),
+    [
+        ("base.cpp", "0", 0),
+        ("base.cpp", "X", 0),
+        ("base.cpp", "Find()", 0),
+        ("base.cpp", "1", 1),
+        ("infershape.cpp", "0", 1),
+    ],
+)
+def test_a_check_of_the_same_input_elsewhere_counts_within_one_stage(name, index, count):
+    check = FETCH.replace("0", index) + "OP_CHECK_NULL_WITH_CONTEXT(context, shape);"
     files = {
         HOST: function_text(FETCH + "shape->GetDimNum();"),
-        f"math/blend/op_host/{name}": function_text(FETCH + "OP_CHECK_NULL_WITH_CONTEXT(context, shape);"),
+        f"math/blend/op_host/blend_{name}": function_text(check, "constexpr size_t X = 0;"),
     }
     assert len(hits("null-unchecked", files)) == count
