@@ -18,14 +18,16 @@ def percentile(values: Sequence[float], share: float) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m scripts.simulation", description=__doc__)
-    parser.add_argument("rates", nargs="*", type=float, default=[1, 2, 3, 4, 5, 6, 8], help="events a minute")
+    parser.add_argument("rates", nargs="*", type=float, default=[1, 3, 4, 5, 6, 8], help="events a minute")
     parser.add_argument("--repos", type=int, default=90)
     parser.add_argument("--pulls", type=int, default=1500)
     parser.add_argument("--hours", type=int, default=12)
     parser.add_argument("--seed", type=int, default=1)
     asked = parser.parse_args()
     logging.disable(logging.WARNING)
-    print("| events a minute | votes | median | p95 | lost votes, median repair | calls a minute | background | backlog |")
+    print(
+        "| events a minute | votes | median | p95 | lost votes, median repair | calls a minute | background | backlog |"
+    )
     print("|---" * 8 + "|")
     for rate in asked.rates:
         with tempfile.TemporaryDirectory(prefix="opbot-simulation-") as folder:

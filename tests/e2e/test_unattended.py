@@ -7,6 +7,7 @@ import time
 from contextlib import ExitStack
 
 import pytest
+import requests
 
 from scripts.drill.run import Plan, run
 from scripts.fault_proxy import FaultProxy
@@ -112,6 +113,20 @@ def test_dropped_webhook_damaged_mirror_and_lost_data_folder(site, start_bot):
     bot.start()
     summary = wait_for_summary(pull, "has to be given again")
     assert (len(summaries(pull)), pull.state(), "(0/1)" in summary) == (1, "open", True)
+
+
+def test_a_dry_run_writes_nothing_and_shows_what_it_would(site, start_bot, proxy):
+    repo = small_repo(site)
+    pull = small_pull(repo)
+    pull.comment("wren", "/lgtm")
+    pull.comment("math-owner", "/approve")
+    bot = start_bot(site, url=proxy.url, env={"OPBOT_DRY_RUN": "1"})
+    deliver(bot, "pull_request", pull_payload(pull))
+    bot.wait_idle()
+    page = requests.get(f"{bot.url}/pull", {"key": pull.subject.key}, auth=("admin", bot.admin_token)).text
+    assert "post a comment" in page
+    assert f"merge {repo.tip('topic')[:12]}" in page
+    assert not [exchange for exchange in proxy.exchanges if is_write(exchange.request)]
 
 
 def test_webhook_ahead_of_api(site, bot):

@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from bot.domain.errors import OpbotError
-from bot.service.options import Options, Secrets, read_secret
+from bot.domain.secrets import read_secret
+from bot.service.options import Options, Secrets
 from tests.support.repos import opbot
 
 
