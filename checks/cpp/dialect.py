@@ -21,4 +21,4 @@ class Dialect:
         self.pure_functions = re.compile(section["pure-functions"])
         self.distinct_constants = re.compile(section["distinct-constants"])
         self.never_null = re.compile(section["never-null"])
-        self.pointer_scopes = re.compile(section["pointer-scopes"])
+        self.pointer_functions = re.compile(section["pointer-functions"])

@@ -49,6 +49,7 @@ class LogStyle:
         self.is_conversion = cache(re.compile(section["conversions"]).search)
         self.api_headers = re.compile(section["api-headers"])
         self.host_headers = re.compile(section["host-headers"])
+        self.library_scopes = re.compile(section["library-scopes"])
         self.string_functions = frozenset(section["string-functions"])
         self.names = frozenset([*self.formats, *self.arity, *self.deprecated])
         # One pattern for each opening, since a search for a fixed opening is many times faster.

@@ -51,10 +51,17 @@ def sort_of(function: Function, expr: Expr, style: LogStyle, depth: int = 0) -> 
 
 def _result(file: CppFile, call: Expr, style: LogStyle) -> Sort | None:
     if call.receiver is not None:
-        is_count = style.getters.get(call.name) in ("rank", "size", "axis", "dtype")
-        return "chars" if call.name in _CHARS else "integer" if is_count else "object" if call.name == "str" else None
-    if any(f"::{call.scope}{call.name}".endswith(f"::{name}") for name in style.string_functions):
-        return "object"
+        if call.name in _CHARS:
+            return "chars"
+        if style.getters.get(call.name) in ("rank", "size", "axis", "dtype"):
+            return "integer"
+        # The receiver's class is not known, so only a name that promises text is looked up.
+        return (
+            "object" if call.name == "str" else _declared(file, call.name) if style.is_conversion(call.name) else None
+        )
+    is_known = call.name in style.string_functions
+    if is_known and (call.scope or not file.declared_types(call.name)):
+        return "object" if not call.scope or style.library_scopes.search(call.scope) else None
     return _declared(file, call.name)
 
 

@@ -192,9 +192,8 @@ def _is_slip(check: _Check, logs: list[Log], tested: Expr, shown: Expr, label: s
     if _is_named(_telling(shown, tested), label) or _root(shown) in map(_root, check.operands):
         return False
     is_named = _telling(tested, shown) <= _words(label) | _FILLER and _is_named(_telling(tested, shown), label)
-    is_plain = len(check.operands) == len(check.log.printed) == 1 or _root(tested) in [
-        p.name for p in function.parameters
-    ]
+    printed = [value for value in check.log.printed if not is_constant(value)]
+    is_plain = len(check.operands) == len(printed) == 1 or _root(tested) in [name for name, _ in function.parameters]
     return (is_named or is_plain) and _are_twins(check, logs, tested, shown)
 
 

@@ -166,21 +166,20 @@ def _needs_check(function: Function, fetch: Fetch) -> bool:
     name = re.escape(target.name.encode())
     later = file.source.code[function.syntax.end(fetch.node) : function.end]
     later = re.split(rb"(?<=[;{}])\s*%s\s*=[^=]" % name, later)[0]
-    tests = rb"\b%s(?:\.get\(\))?\s*(?:[!=]=|\?|&&)|(?:[!=]=|!|if \()\s*%s\b(?!\s*[-.])|(?i:null\w*)\([^;]*\b%s\s*[,)]"
+    tests = rb"(?<!\*)\b%s(?:\.get\(\))?\s*(?:[!=]=|\?|&&)|"
+    tests += rb"(?:[!=]=|!|if \()\s*%s\b(?!\s*[-.])|(?i:null\w*)\([^;]*\b%s\s*[,)]"
     if re.search(tests % (name, name, name), later):
         return False
     if file.dialect.never_null.search(fetch.call.name):
         return False
     declared = [function.type_of(target.name), *file.declared_types(fetch.call.name)]
     is_dereferenced = re.search(rb"\b%s->" % name, later)
-    return bool(
-        any(name.endswith("*") for name in declared) or is_dereferenced or _is_checked_elsewhere(function, fetch.call)
-    )
+    return bool(any(name.endswith("*") for name in declared) or is_dereferenced or _gives_pointer(function, fetch.call))
 
 
-def _is_checked_elsewhere(function: Function, call: Expr) -> bool:
-    """Whether the file treats this callee's result as a pointer."""
-    if function.file.dialect.pointer_scopes.search(call.scope):
+def _gives_pointer(function: Function, call: Expr) -> bool:
+    """Whether the profile, or a check elsewhere in the file, shows this callee's result to be a pointer."""
+    if function.file.dialect.pointer_functions.search(call.scope + call.name):
         return True
     pattern = rb"(\w+)\s*=\s*[\w:.>-]*\b%s\b[^;]*;[^;]*(?:\b\1 [!=]= nullptr|NULL\w*\([^;]*\b\1\b)"
     return re.search(pattern % re.escape(call.name.encode()), function.file.source.code) is not None

@@ -59,6 +59,6 @@ pure-functions: '^(Get(?!Value$|Next|Tiling$)|get_?|Is|is_?[A-Z_]|Has|has_?[A-Z_
 # Constants from outside the repository of which no two have the same value.
 distinct-constants: '^(DT_(?!FLOAT32|BFLOAT16)|FORMAT_|ASCEND\d|DAV_)'
 
-# Functions whose result needs no null check, and namespaces whose functions all return pointers that do.
+# Functions whose result needs no null check, and those from outside the repository whose result does.
 never-null: '^(GetNodeName|GetNodeType|c_str|GetString|data|get|GetData)$'
-pointer-scopes: '^l0op::$'
+pointer-functions: '^l0op::|^Get\w*(Input|Output)(Shape|Desc|Tensor)$|^Get(Attrs|AttrPointer|PlatformInfo|Compiled?Info|Int|Float|Bool|Str|List\w+|WorkspaceSizes|(Raw)?TilingData)$|^(Alloc\w+|ConvertToTensor|CreateView)$'

@@ -96,5 +96,6 @@ constants: {dtype: '^DT_', format: '^FORMAT_(?!.*(DIM|NUM|SIZE|LEN|IDX|INDEX))'}
 types: {dtype: '\bDataType\b', format: '\bFormat\b', shape: '\bgert::Shape\b|^(const )?Shape\b'}
 # Functions that turn a value into text, or hand it on as it is.
 conversions: '^(c_str|str|to_string|string|GetString|GetSubFormat|abs|fabs)$|To\w*Str(ing)?$|2Str(ing)?$'
-# Functions from outside the repository that return a string object, which %s cannot take.
-string-functions: [std::to_string, std::string, DataTypeToSerialString, FormatToSerialString, Base::ToString, op::ToString]
+# Functions from outside the repository that return a string object, which %s cannot take, and their scopes.
+string-functions: [to_string, string, DataTypeToSerialString, FormatToSerialString, ToString, Shape2String]
+library-scopes: '\b(std|op|ge|Base|TypeUtils)::$'

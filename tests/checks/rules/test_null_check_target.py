@@ -11,6 +11,7 @@ BEFORE = "const aclTensor* Join(const aclTensor* x);"
     [
         FIRST + "auto b = l0op::Cast(y);\nCHECK_RET(a != nullptr, ERR);",
         FIRST + "auto b = c->GetInfo<T>();\nOP_CHECK_NULL_WITH_CONTEXT(c, a);\nb->size = 1;",
+        FIRST + "auto b = c->GetOutputShape(0);\nOP_CHECK_NULL_WITH_CONTEXT(c, a);\nUse(*b == 1);",
         FIRST + "Info* b = Find();\nif (!a) { return ERR; }",
         "auto b = l0op::Cast(a);\nCHECK_RET(a != nullptr, ERR);",
         "T* a = F();\nT* b = G();\nOP_CHECK_NULL(a, return false);\nOP_CHECK_NULL(a, return false);",
