@@ -116,10 +116,27 @@ def _plain(name: str) -> str:
 def _source_link(context: Context, place: Place, link: Link) -> Iterator[Hit]:
     style = context.profile.view(SourceLinks)
     match = style.address.match(link.address) if place.operator and style.text.search(link.text) else None
-    if match and place.operator and _is_missing(context, target := posixpath.normpath(unquote(match[1]))):
-        shown, own = quote_text(target), quote_text(place.operator)
-        message = Text(
-            f"The link to the source leads to {shown}, which is not in this repository. This operator is in {own}.",
-            f"源码链接指向的 {shown} 不在本仓库中。本算子位于 {own}。",
-        )
-        yield Hit(place.path, line_at(context.require(place.path), link.start), message, key=link.address)
+    if not match or not place.operator:
+        return
+    target = posixpath.normpath(unquote(match[1]))
+    if _is_missing(context, target):
+        fault = Text("is not in this repository", "不在本仓库中")
+    elif _is_unrelated(context, place, target):
+        fault = Text("is another operator and has nothing of this API", "是另一个算子，其中没有本接口")
+    else:
+        return
+    shown, own = quote_text(target), quote_text(place.operator)
+    message = Text(
+        f"The link to the source leads to {shown}, which {fault.en}. This operator is in {own}.",
+        f"源码链接指向的 {shown} {fault.zh}。本算子位于 {own}。",
+    )
+    yield Hit(place.path, line_at(context.require(place.path), link.start), message, key=link.address)
+
+
+def _is_unrelated(context: Context, page: Place, target: str) -> bool:
+    """An API's code may be in another operator's folder than its page, so that folder is searched for it."""
+    if context.place(f"{target}/.").operator != target or (page.operator or "").endswith(target):
+        return False
+    api = re.split(r"[&.]", page.name)[0].encode(errors="surrogateescape")
+    places = [place for place in context.files(target) if place.layer in ("api", "docs")]
+    return page.name != "README.md" and not any(api in (context.read(place.path) or b"") for place in places)

@@ -65,6 +65,13 @@ def test_the_file_that_was_meant_is_suggested(text, suggestion):
     assert hit.suggestion == suggestion
 
 
+@pytest.mark.parametrize(("code", "count"), [("aclnnScale();", 1), ("aclnnBlend();", 0)])
+def test_the_source_link_may_lead_to_another_operator_that_has_the_api(code, count):
+    link = "[查看源码](https://forge.example/org/ops/tree/master/math/scale)"
+    files = {**FILES, "math/blend/docs/aclnnBlend.md": link, "math/scale/op_api/aclnn_scale.cpp": code}
+    assert len(hits("doc-link", files)) == count
+
+
 def test_a_page_that_is_all_faults_is_cut_short_and_says_so():
     context = context_of({PAGE: "[a](gone.md)\n" * 500})
     assert len(list(load_rule("doc-link").check(context, context.place(PAGE)))) == 100
