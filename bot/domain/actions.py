@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -54,7 +55,7 @@ class SetAssignees:
 @dataclass(frozen=True, slots=True)
 class RequestReviewers:
     logins: tuple[str, ...]
-    fallback: str  # the comment to post if the forge refuses
+    mention: Callable[[tuple[str, ...]], str]  # the comment for those whom the forge refuses to ask
 
 
 @dataclass(frozen=True, slots=True)

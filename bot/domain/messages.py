@@ -32,6 +32,7 @@ NoticeCode = Literal[
     "unknown-label",  # values: label; items: the nearest labels
     "unknown-finding",  # values: id
     "cannot-assign",  # items: logins
+    "forge-refused",  # values: reason
     "ci-not-started",  # values: reason
 ]
 

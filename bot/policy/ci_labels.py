@@ -105,7 +105,11 @@ def _steps(snapshot: PullSnapshot) -> list[tuple[datetime, _Step]]:
     names = snapshot.settings.labels
     meaning: dict[str, _Step] = {names.ci_running: "running", names.ci_passed: "passed", names.ci_failed: "failed"}
     steps: list[tuple[datetime, _Step]] = [
-        (statement.at, "asked") for statement in snapshot.said if statement.says("compile") and not statement.edited
+        (statement.at, "asked")
+        for statement in snapshot.said
+        if statement.says("compile", "retest") and not statement.edited
+        # Not every pipeline listens for /retest, so it is taken for a run only where that is the careful reading.
+        if statement.says("compile") or not window(snapshot.sightings, statement.at).shows_only(snapshot.pull)
     ]
     steps += [
         (entry.at, meaning[entry.label])

@@ -13,6 +13,7 @@ from bot.domain.commands import SPECS, CommandSpec
 from bot.policy.visible_text import own_lines
 
 _SLASH_LINE = re.compile(r"/([a-z][a-z0-9_-]*)(?:\s+(.*))?", re.IGNORECASE | re.ASCII)
+_PUNCTUATED = re.compile(r"/([a-z-]+)(?:[:：,，;；!！。、]|\.(?= |$))+(.*)", re.IGNORECASE | re.ASCII)
 # These are ordinary words, so they count only as a whole comment.
 _BARE_WORDS = {"compile": "compile", "retry": "retest", "stop": "stop"}
 _MOST_PER_COMMENT = 20
@@ -59,6 +60,9 @@ def _parse_line(text: str, specs: dict[str, CommandSpec]) -> Command | None:
     if text.startswith("//"):
         # Anything else after two slashes is more likely pasted C++ than a mistake.
         return Command(specs["//"], text[2:], typed=text) if _fits(specs["//"], text[2:]) else None
+    if (match := _PUNCTUATED.fullmatch(text)) and (name := match[1].lower()) in specs:
+        # Whoever writes "/hold: it breaks" must not see it merge.
+        return Command(specs[name], match[2].strip(), None if name == "hold" else "mistyped", f"/{name}")
     match = _SLASH_LINE.fullmatch(text)
     if not match:
         return None

@@ -6,6 +6,7 @@ import hashlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 
 from bot.domain.forge_data import InlineComment, PullRequest
 from bot.domain.modules import find_login, same_login
@@ -20,6 +21,8 @@ from bot.policy.votes import count_votes, keeper_consents
 from checks.findings import reaches
 
 _WORK_IN_PROGRESS = re.compile(r"\s*(\[WIP\]|【WIP】|\(WIP\)|WIP\s*[:：]|\[Draft\]|Draft\s*:)", re.IGNORECASE)
+# The forge may be waiting for something that opbot cannot see, such as its own approvals.
+_REFUSAL_STANDS = timedelta(minutes=30)
 
 
 @dataclass(frozen=True, slots=True)
@@ -159,5 +162,7 @@ def _merging(snapshot: PullSnapshot) -> Iterator[Blocker]:
     if snapshot.alarm:
         yield Blocker("alarm", (snapshot.alarm,))
     refusal = snapshot.memo("merge", "refused")
-    if refusal and refusal["circumstances"] == circumstances(snapshot):
+    if not refusal or snapshot.pull.read_at - datetime.fromisoformat(refusal["at"]) > _REFUSAL_STANDS:
+        return
+    if refusal["circumstances"] == circumstances(snapshot):
         yield Blocker("merge-refused", (refusal["words"],))

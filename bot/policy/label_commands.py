@@ -34,11 +34,11 @@ def label_request(command: Command, settings: Settings) -> LabelRequest | None:
     return None
 
 
-def protected_labels(settings: Settings) -> frozenset[str]:
-    """Every label that opbot manages or the merge reads, casefolded."""
+def protected_labels(settings: Settings) -> dict[str, str]:
+    """Every label that opbot manages or the merge reads, by its casefolded name."""
     rules = (*settings.merge.require_labels, *settings.merge.block_labels)
-    names = (*dict(settings.labels).values(), *settings.ci.job_labels.values(), *(rule.label for rule in rules))
-    return frozenset(name.casefold() for name in names)
+    names = (*(rule.label for rule in rules), *settings.ci.job_labels.values(), *dict(settings.labels).values())
+    return {name.casefold(): name for name in names}
 
 
 def apply_label_request(
@@ -53,7 +53,7 @@ def apply_label_request(
     """The labels afterwards, and the refusal if there is one, built on `answer`'s key, people and values."""
     protected = protected_labels(settings)
     # Some forges read a comma as a separator, which would smuggle in a second label.
-    refused = [label for label in request.labels if protected.intersection(label.casefold().split(","))]
+    refused = [label for label in request.labels if protected.keys() & label.casefold().split(",")]
     if refused:
         return labels, Notice(answer.key, "managed-label", answer.people, tuple(refused), answer.values)
     if not request.adds:

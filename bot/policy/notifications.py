@@ -67,7 +67,9 @@ def notifications(snapshot: PullSnapshot, judgement: Judgement, compare_url: Com
     # Where nothing but votes was ever missing, the request for a review has said it all.
     if judgement.only_votes_missing and (judgement.ci is not None or WAITED in snapshot.memos):
         modules = {name for blocker in judgement.verdict.blockers for name in blocker.details}
-        yield Notice("votes-wanted", "votes-wanted", wanted_reviewers(snapshot, judgement), tuple(sorted(modules)))
+        just_asked = reviewers_to_request(snapshot, judgement)
+        people = tuple(login for login in wanted_reviewers(snapshot, judgement) if login not in just_asked)
+        yield Notice("votes-wanted", "votes-wanted", people, tuple(sorted(modules)))
 
 
 def _voters(snapshot: PullSnapshot) -> frozenset[str]:
@@ -96,7 +98,8 @@ def _discounted_votes(snapshot: PullSnapshot, approvals: Approvals, compare_url:
         if last.reason == "lapsed" and last.seen and last.push:
             modules = sorted({name for one in discounts if one.reason == "lapsed" for name in one.modules})
             values = {"kind": last.kind, "push": last.push, "url": compare_url(last.seen, head)}
-            yield Notice(f"lapsed:{last.vote}", "vote-lapsed", (last.voter,), tuple(modules), values)
+            key = f"lapsed:{last.voter.casefold()}:{last.seen}"
+            yield Notice(key, "vote-lapsed", (last.voter,), tuple(modules), values)
         elif last.reason not in ("author", "outsider", "not-approver"):
             yield _not_counted(f"lapsed:{last.vote}", last, head)
         elif _is_new_command(snapshot, last.vote):

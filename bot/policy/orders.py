@@ -16,6 +16,7 @@ from bot.policy.statements import Statement
 @dataclass(slots=True)
 class Orders:
     labels: frozenset[str]
+    labelling: Statement | None = None  # the last command to change them
     handled: list[Statement] = field(default_factory=list)
     answers: list[Notice] = field(default_factory=list)
     state: tuple[Literal["open", "closed"], Statement] | None = None
@@ -86,6 +87,7 @@ def _obey(snapshot: PullSnapshot, statement: Statement, found: Orders) -> None:
             answer=answer_to(statement, "help"),
         )
         found.add_answer(refusal)
+        found.labelling = found.labelling if refusal else statement
     elif statement.says("help"):
         found.answer(statement, "help")
     elif statement.says("check-pr") and state == "open":

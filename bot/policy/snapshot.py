@@ -64,6 +64,7 @@ class PullSnapshot:
     review: ReviewOutcome = field(default_factory=lambda: ReviewOutcome("off"))
     unsigned: frozenset[str] | None = None  # addresses with no CLA; None if that is unknown
     alarm: str | None = None
+    twin_waits: bool = False  # another open pull request has the same head, and is not ready
     review_load: Mapping[str, int] = field(default_factory=dict)  # open requests, by casefolded login
 
     @property

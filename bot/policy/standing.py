@@ -14,12 +14,14 @@ from bot.policy.statements import Statement
 
 def holders(snapshot: PullSnapshot) -> tuple[str, ...]:
     holding: dict[str, str] = {}
+    # Not the owners of the touched modules: a push must not change what an old /unhold meant.
+    everyone = snapshot.ownership.everyone if snapshot.ownership else ()
     for statement in granted(snapshot, "hold", "unhold", even_edited=True):
         if statement.says("hold") and not statement.command.cancels:
             holding[statement.author.casefold()] = statement.author
         elif statement.edited:
             continue
-        elif snapshot.owns(statement.author):
+        elif find_login(statement.author, everyone) and not snapshot.is_author(statement.author):
             holding.clear()
         else:
             holding.pop(statement.author.casefold(), None)

@@ -10,7 +10,9 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 _MARKDOWN = MarkdownIt("commonmark").disable(["emphasis"])
-_HTML_MARK = re.compile(r"<!--|-->|<(/?)(?:blockquote|code|pre|q|kbd|samp|del|s|template)(?=[\s>])", re.IGNORECASE)
+_HTML_MARK = re.compile(
+    r"<!--|-->|<(/?)(?:blockquote|code|pre|q|kbd|samp|del|s|template|script|style|textarea)(?=[\s>])", re.IGNORECASE
+)
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -48,12 +50,26 @@ def own_lines(body: str) -> Iterator[Line]:
         if token.type in ("blockquote_open", "blockquote_close"):
             quote_depth += token.nesting
         elif token.type == "html_block":
-            html.read(token.content)
+            yield from (Line(text, True) for text in _html_lines(token.content, html) if not quote_depth)
         elif token.type == "inline" and token.map:
             first_words = {word for line in source[token.map[0] : token.map[1]] for word in line.split()[:1]}
             for text in _inline_lines(token, html):
                 if text and not quote_depth:
                     yield Line(text, text.split()[0] in first_words)
+
+
+def _html_lines(block: str, html: _HtmlDepth) -> Iterator[str]:
+    """Markdown takes the lines right under a tag, such as a pasted picture, for HTML. Readers see them as text."""
+    plain = True
+    for line in block.split("\n"):
+        if "<" in line or ">" in line:
+            html.read(line)
+            # After half a tag or a quotation, what follows may be an attribute or someone else's words.
+            plain &= line.count("<") == line.count(">") and line.count('"') % 2 == 0
+        elif "```" in line or "~~~" in line or line.count("`") % 2:
+            plain = False
+        elif plain and not html.hides and line.strip() and not line.startswith(("    ", "\t")):
+            yield line.strip()
 
 
 def _inline_lines(inline: Token, html: _HtmlDepth) -> Iterator[str]:

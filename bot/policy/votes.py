@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from bot.domain.modules import Module, find_login
@@ -31,7 +31,7 @@ class _Scale:
 
     def __init__(self, snapshot: PullSnapshot) -> None:
         self._snapshot = snapshot
-        self._changed: dict[str, frozenset[str]] = {snapshot.pull.head: frozenset()}
+        self._changed: dict[tuple[str, str], frozenset[str]] = {}
 
     def reach(self, ballot: Ballot) -> _Reach:
         snapshot = self._snapshot
@@ -45,7 +45,7 @@ class _Scale:
         for name in frozenset().union(*map(self._changed_since, heads)):
             lapsed = certain and name in self._changed_since(seen)
             lost[name] = ("lapsed", self._push(ballot, seen, name)) if lapsed else ("raced", snapshot.pull.head)
-        touched = frozenset().union(*map(self._touched, heads if not certain else [seen]))
+        touched = frozenset().union(*map(self._touched, [seen] if certain else heads)) if lost else frozenset()
         return _Reach(None, seen, lost, frozenset(lost) - touched)
 
     def _void(self, ballot: Ballot, heads: tuple[str, ...]) -> DiscountReason | None:
@@ -62,31 +62,31 @@ class _Scale:
             return "retargeted"
         if target_tips(snapshot.sightings, ballot.at, branch) & snapshot.lost_tips:
             return "rewritten"
-        if any(head not in snapshot.contents for head in heads):
+        if any(head not in snapshot.contents for head in (*heads, snapshot.pull.head)):
             return "unproven"
         return None
 
+    def _modules_for(self, paths: Iterable[str]) -> tuple[Module, ...]:
+        return self._snapshot.ownership.modules_for(paths) if self._snapshot.ownership else ()
+
+    def _changed_between(self, old: str, new: str) -> frozenset[str]:
+        if (old, new) not in self._changed:
+            contents = self._snapshot.contents
+            changed = changed_modules(contents[old], contents[new], self._modules_for) if old != new else frozenset()
+            self._changed[old, new] = changed
+        return self._changed[old, new]
+
     def _changed_since(self, head: str) -> frozenset[str]:
-        if head not in self._changed:
-            snapshot = self._snapshot
-            voted, present = snapshot.contents.get(head), snapshot.content
-            if voted and present and snapshot.ownership:
-                self._changed[head] = changed_modules(voted, present, snapshot.ownership.modules_for)
-            else:
-                self._changed[head] = frozenset(module.name for module in snapshot.modules)
-        return self._changed[head]
+        return self._changed_between(head, self._snapshot.pull.head)
 
     def _touched(self, head: str) -> frozenset[str]:
-        snapshot = self._snapshot
-        content = snapshot.contents.get(head)
-        modules = snapshot.ownership.modules_for(content.paths) if content and snapshot.ownership else snapshot.modules
-        return frozenset(module.name for module in modules)
+        return frozenset(module.name for module in self._modules_for(self._snapshot.contents[head].paths))
 
     def _push(self, ballot: Ballot, seen: str, module: str) -> str:
-        """The first head after the ballot to give the module its present content."""
+        """The first head after the ballot in which the module was no longer as it had been seen."""
         snapshot = self._snapshot
-        later = (sighting.head for sighting in snapshot.sightings if sighting.at >= ballot.at and sighting.head != seen)
-        return next((head for head in later if module not in self._changed_since(head)), snapshot.pull.head)
+        later = (one.head for one in snapshot.sightings if one.at >= ballot.at and one.head in snapshot.contents)
+        return next((head for head in later if module in self._changed_between(seen, head)), snapshot.pull.head)
 
 
 def count_votes(snapshot: PullSnapshot) -> Approvals:

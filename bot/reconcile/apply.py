@@ -19,6 +19,7 @@ from bot.domain.actions import (
     SetAssignees,
     SetState,
 )
+from bot.domain.modules import find_login
 from bot.domain.subject import Subject
 from bot.forge.protocol import NotFound, Refused
 from bot.reconcile.context import Context
@@ -43,6 +44,17 @@ def apply(context: Context, subject: Subject, actions: Iterable[Action]) -> tupl
         if not context.dry_run:
             _write(context, subject, action)
     return tuple(lines)
+
+
+def apply_each(context: Context, subject: Subject, actions: Iterable[Action], refusals: list[Refused]) -> list[str]:
+    """As `apply`, for writes that do not depend on each other: a refused one joins `refusals` and stops no other."""
+    lines: list[str] = []
+    for action in actions:
+        try:
+            lines += apply(context, subject, [action])
+        except Refused as refusal:
+            refusals.append(refusal)
+    return lines
 
 
 def describe(action: Action) -> str:
@@ -101,13 +113,15 @@ def _write(context: Context, subject: Subject, action: Action) -> None:
             context.store.audit(subject, f"{name}:{context.now().isoformat()}", name, actor, reason)
         case SetAssignees(logins):
             forge.set_assignees(subject, logins)
-        case RequestReviewers(logins, fallback):
+        case RequestReviewers(logins, mention):
             try:
                 forge.request_reviewers(subject, logins)
             except Refused as refusal:
                 # An owner need not be a member of the repository; a mention still reaches them.
                 log.info("%s: %s", subject.key, refusal)
-                forge.post_comment(subject, fallback)
+                asked = forge.pull(subject).requested_reviewers
+                if left := tuple(login for login in logins if not find_login(login, asked)):
+                    forge.post_comment(subject, mention(left))
         case PublishStatus(head, state, description, url):
             forge.publish_status(subject.repo, head, STATUS_NAME, state, description, url)
         case Remember():

@@ -45,6 +45,10 @@ class GitFacts:
     def first_parent(self, commit: str) -> str:
         return self._git.text("rev-parse", "--verify", f"{commit}^")
 
+    def first_parents(self, old: str, tip: str) -> list[str]:
+        """The commits that a branch has been at since `old`, oldest first."""
+        return self._git.text("rev-list", "--first-parent", "--reverse", f"{old}..{tip}", "--").split()
+
     def tree(self, commit: str) -> str:
         return self._git.text("rev-parse", "--verify", f"{commit}^{{tree}}")
 
@@ -90,5 +94,5 @@ def _raw_entries(raw: bytes) -> Iterator[tuple[str, PathChange]]:
 
 
 def _text(path: bytes) -> str:
-    # Not "replace": two names that are not UTF-8 must stay two names.
-    return path.decode(errors="backslashreplace")
+    # Two names must stay two names, also where one is not UTF-8 and the other spells out its escape.
+    return path.replace(rb"\x", rb"\x5cx").decode(errors="backslashreplace")

@@ -35,4 +35,4 @@ def is_own_label_event(store: Store, subject: Subject, labels: frozenset[str] | 
 
 
 def _digest(labels: frozenset[str]) -> str:
-    return hashlib.sha256("\n".join(sorted(labels)).encode()).hexdigest()
+    return hashlib.sha256("\n".join(sorted(label.casefold() for label in labels)).encode()).hexdigest()

@@ -9,14 +9,15 @@ from bot.domain.forge_data import PullRequest
 from bot.domain.messages import Links
 from bot.domain.records import Memo, PullState
 from bot.domain.subject import Subject
-from bot.forge.protocol import Forge, Unavailable
+from bot.forge.protocol import Forge, Refused, Unavailable
 from bot.policy.gate import Judgement, judge
 from bot.policy.notifications import wanted_reviewers
 from bot.policy.orders import orders
 from bot.policy.snapshot import PullSnapshot
-from bot.reconcile.apply import apply
+from bot.reconcile.apply import apply_each
 from bot.reconcile.context import Context
-from bot.reconcile.merge import alarm_notices, close_issues, may_merge, merge, verify_merge
+from bot.reconcile.merge import may_merge, merge
+from bot.reconcile.merge_check import alarm_notices, close_issues, verify_merge
 from bot.reconcile.pull_orders import carry_out
 from bot.reconcile.pull_plan import Site, plan
 from bot.reconcile.pull_snapshot import read_pull, take_snapshot
@@ -28,13 +29,15 @@ _MOST_PASSES = 4
 
 
 def reconcile_pull(context: Context, subject: Subject) -> None:
-    for _ in range(_MOST_PASSES):
-        if _settle(context, subject):
-            return
-    raise Unavailable(f"{subject.key} kept changing while it was being worked on")
+    refusals: list[Refused] = []
+    if not any(_settle(context, subject, refusals) for _ in range(_MOST_PASSES)):
+        raise Unavailable(f"{subject.key} kept changing while it was being worked on")
+    if refusals:
+        # All else is done by now. Failing the job shows the operator what was not.
+        raise refusals[0]
 
 
-def _settle(context: Context, subject: Subject) -> bool:
+def _settle(context: Context, subject: Subject, refusals: list[Refused]) -> bool:
     """One pass. Says whether nothing is left to do."""
     pull, comments = read_pull(context, subject)
     verify_merge(context, pull)
@@ -47,17 +50,17 @@ def _settle(context: Context, subject: Subject) -> bool:
         return True
     given = orders(snapshot)
     given.answers += alarm_notices(snapshot)
-    snapshot = carry_out(context, snapshot, given)
+    snapshot, written = carry_out(context, snapshot, given)
     if pull.state == "merged":
         # The table stays as it was at the merge.
         merged_at = max((seen.at for seen in snapshot.sightings if seen.target_tip), default=pull.created_at)
         snapshot = replace(snapshot, ballots=tuple(ballot for ballot in snapshot.ballots if ballot.at <= merged_at))
     judgement = judge(snapshot)
     _audit_votes(context, snapshot, judgement)
-    written = apply(context, subject, plan(snapshot, judgement, given, _site(context.forge, pull)))
+    written += apply_each(context, subject, plan(snapshot, judgement, given, _site(context.forge, pull)), refusals)
     merging = may_merge(snapshot, judgement) and not given.state
     if context.dry_run:
-        planned = (*written, f"merge {pull.head[:12]}") if merging else written
+        planned = (*written, f"merge {pull.head[:12]}") if merging else tuple(written)
         context.store.save_pull(replace(_state(context, snapshot, judgement), planned=planned))
         return True
     close_issues(context, snapshot)

@@ -14,7 +14,6 @@ from bot.domain.actions import (
     PublishStatus,
     Remember,
     RequestReviewers,
-    SetState,
 )
 from bot.domain.messages import Links, Notice, Summary
 from bot.domain.records import Memo
@@ -47,11 +46,10 @@ def plan(snapshot: PullSnapshot, judgement: Judgement, orders: Orders, site: Sit
     answers = [answer for answer in orders.answers if not (merges and answer.code == "check-pr")]
     return [
         *_status(snapshot, judgement, site),
-        *_labels(snapshot, judgement, orders),
+        *_labels(snapshot, judgement),
         *_summary(snapshot, judgement, site),
         *_reviewers(snapshot, judgement),
         *plan_notices(snapshot, judgement, [*answers, *notifications(snapshot, judgement, site.compare_url)]),
-        *_state(orders),
         *(Remember(Memo("command", statement.key)) for statement in orders.handled),
         *plan_inline(snapshot, site.links, site.capabilities.suggestions),
     ]
@@ -64,7 +62,7 @@ def plan_notices(snapshot: PullSnapshot, judgement: Judgement, notices: Iterable
     for notice in notices:
         if notice.key in sent:
             continue
-        if notice.key not in posted:
+        if notice.key not in posted and (notice.people or notice.code != "votes-wanted"):
             yield PostComment(mark("notice", notice.key, render_notice(notice, snapshot.settings, judgement.verdict)))
         yield Remember(Memo("notice", notice.key))
 
@@ -90,9 +88,9 @@ def _summary(snapshot: PullSnapshot, judgement: Judgement, site: Site) -> Iterat
     yield from (DeleteComment(copy.id) for copy in copies[1:])
 
 
-def _labels(snapshot: PullSnapshot, judgement: Judgement, orders: Orders) -> Iterator[Action]:
+def _labels(snapshot: PullSnapshot, judgement: Judgement) -> Iterator[Action]:
     earned = {label for label, on in judgement.labels.items() if on}
-    wanted = frozenset(orders.labels - judgement.labels.keys()) | earned
+    wanted = snapshot.pull.labels.difference(judgement.labels) | earned
     if wanted != snapshot.pull.labels:
         yield ChangeLabels(snapshot.pull.labels, wanted)
 
@@ -103,29 +101,34 @@ def _status(snapshot: PullSnapshot, judgement: Judgement, site: Site) -> Iterato
         return
     # Branch protection may be refusing the merge for want of this very status.
     blockers = [blocker for blocker in judgement.verdict.blockers if blocker.code != "merge-refused"]
-    description = " ".join(map(describe_blocker, blockers)) or "Every requirement is met."
+    all_met = (
+        "Another pull request with this head is not ready." if snapshot.twin_waits else "Every requirement is met."
+    )
+    description = " ".join(map(describe_blocker, blockers)) or all_met
     if len(description) > _LONGEST_STATUS:
         description = description[: _LONGEST_STATUS - 1] + "…"
-    published = Memo("status", "published", {"head": pull.head, "description": description})
+    published = Memo(
+        "status", "published", {"head": pull.head, "description": description, "ready": "" if blockers else "yes"}
+    )
     if published not in snapshot.memos:
         # Forgotten first: if the write goes through unnoticed, what was published before no longer stands.
         yield Remember(Memo("status", "published"))
-        yield PublishStatus(pull.head, "pending" if blockers else "success", description, pull.url)
+        yield PublishStatus(
+            pull.head, "pending" if blockers or snapshot.twin_waits else "success", description, pull.url
+        )
         yield Remember(published)
 
 
 def _reviewers(snapshot: PullSnapshot, judgement: Judgement) -> Iterator[Action]:
     logins = reviewers_to_request(snapshot, judgement)
     if logins:
-        notice = Notice(f"review-wanted:{','.join(logins)}", "review-wanted", logins)
-        if notice.key not in marked(snapshot.comments, snapshot.own_login, "notice"):
-            yield RequestReviewers(logins, mark("notice", notice.key, render_notice(notice, snapshot.settings)))
+        key = f"review-wanted:{','.join(logins)}"
+
+        def mention(people: tuple[str, ...]) -> str:
+            return mark("notice", key, render_notice(Notice(key, "review-wanted", people), snapshot.settings))
+
+        if key not in marked(snapshot.comments, snapshot.own_login, "notice"):
+            yield RequestReviewers(logins, mention)
         yield from (Remember(Memo("asked", login.casefold())) for login in logins)
     if owners_wait_for_more(judgement) and WAITED not in snapshot.memos:
         yield Remember(WAITED)
-
-
-def _state(orders: Orders) -> Iterator[Action]:
-    if orders.state:
-        state, statement = orders.state
-        yield SetState(state, statement.author, f"{statement.command.typed} in comment {statement.comment}")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 from dataclasses import replace
 
-from bot.domain.forge_data import Comment, Permission, PullRequest
+from bot.domain.forge_data import Comment, Job, Permission, PullRequest
 from bot.domain.modules import find_login, same_login
 from bot.domain.records import Memo, ReviewOutcome, Sighting
 from bot.domain.subject import Subject
@@ -14,7 +14,7 @@ from bot.policy.access import is_admin, is_offered, needs_permission
 from bot.policy.ballots import ballots, possible_heads
 from bot.policy.ci_labels import pipeline_accounts
 from bot.policy.cla import contributors
-from bot.policy.label_commands import label_request
+from bot.policy.label_commands import label_request, protected_labels
 from bot.policy.merge_message import closed_by
 from bot.policy.orders import pending
 from bot.policy.sightings import api_is_behind, target_tips, whole_second, window
@@ -58,6 +58,7 @@ def take_snapshot(context: Context, pull: PullRequest, comments: tuple[Comment, 
         sightings=tuple(store.sightings(subject)),
         memos=tuple(store.memos(subject)),
         alarm=store.alarm(subject.repo, pull.target_branch),
+        twin_waits=_twin_waits(context, pull),
         review_load=store.review_load(),
     )
     for read in (_commands, _permissions, _votes, _content, _review, _threads, _ci, _labels, _cla):
@@ -83,6 +84,18 @@ def _sight(context: Context, pull: PullRequest) -> str:
     if pull.state == "open":
         store.add_sighting(subject, Sighting(whole_second(pull.read_at), pull.head, pull.target_branch, tip))
     return tip
+
+
+def _twin_waits(context: Context, pull: PullRequest) -> bool:
+    """A status belongs to a commit, so every open pull request with that head shows it."""
+    store = context.store
+    others = (store.pull_state(twin) for twin in store.pulls_at(pull.subject.repo, pull.head) if twin != pull.subject)
+    return any(
+        memo.kind == "status" and memo.value.get("head") == pull.head and not memo.value["ready"]
+        for other in others
+        if other and other.state == "open" and other.head == pull.head
+        for memo in store.memos(other.subject)
+    )
 
 
 def _remember(context: Context, snapshot: PullSnapshot, *memos: Memo) -> PullSnapshot:
@@ -142,7 +155,7 @@ def _votes(context: Context, snapshot: PullSnapshot) -> PullSnapshot:
     snapshot = replace(snapshot, reviews=reviews, ballots=ballots(snapshot.said, reviews, snapshot.own_login))
     # The forge's history can settle what the sightings leave open. It is asked once for each such comment.
     moments = [ballot.at for ballot in snapshot.ballots if not ballot.edited]
-    moments += [statement.at for statement in snapshot.said if statement.says("compile")]
+    moments += [statement.at for statement in snapshot.said if statement.says("compile", "retest")]
     in_doubt = [
         moment
         for moment in moments
@@ -211,21 +224,33 @@ def _threads(context: Context, snapshot: PullSnapshot) -> PullSnapshot:
 
 
 def _ci(context: Context, snapshot: PullSnapshot) -> PullSnapshot:
-    if not snapshot.settings.ci_on and pipeline_accounts(snapshot.settings) is None:
+    # A merge may have been refused for a check that only the forge requires.
+    settings, refused = snapshot.settings, snapshot.memo("merge", "refused")
+    if not settings.ci_on and pipeline_accounts(settings) is None and not refused:
         return snapshot
-    repo, head = snapshot.pull.subject.repo, snapshot.pull.head
-    statuses = context.forge.jobs(repo, head) if context.forge.capabilities.statuses else []
-    jobs = (*statuses, *context.store.jobs(repo, head))
-    return replace(snapshot, jobs=tuple(job for job in jobs if job.name != STATUS_NAME))
+    return replace(snapshot, jobs=read_jobs(context, snapshot.pull))
+
+
+def read_jobs(context: Context, pull: PullRequest) -> tuple[Job, ...]:
+    repo = pull.subject.repo
+    statuses = context.forge.jobs(repo, pull.head) if context.forge.capabilities.statuses else []
+    return tuple(job for job in (*statuses, *context.store.jobs(repo, pull.head)) if job.name != STATUS_NAME)
 
 
 def _labels(context: Context, snapshot: PullSnapshot) -> PullSnapshot:
-    pull, merge, names = snapshot.pull, snapshot.settings.merge, snapshot.settings.labels
+    merge, names, spelling = snapshot.settings.merge, snapshot.settings.labels, protected_labels(snapshot.settings)
+
+    def as_configured(label: str) -> str:
+        return spelling.get(label.casefold(), label)
+
+    pull = replace(snapshot.pull, labels=frozenset(map(as_configured, snapshot.pull.labels)))
+    snapshot = replace(snapshot, pull=pull)
     own = {names.lgtm, names.approved, *([names.cla_yes] if snapshot.settings.cla_on else [])}
     rules = (*merge.require_labels, *merge.block_labels) if snapshot.governs else ()
     operator_matters = any(rule.operators and rule.label in pull.labels - own for rule in rules)
     if operator_matters or pipeline_accounts(snapshot.settings) is not None:
-        snapshot = replace(snapshot, history=tuple(context.forge.history(pull.subject)))
+        history = (replace(entry, label=as_configured(entry.label)) for entry in context.forge.history(pull.subject))
+        snapshot = replace(snapshot, history=tuple(history))
     if snapshot.governs and merge.needs_issue:
         snapshot = replace(snapshot, links_issue=bool(closed_by(pull) or context.forge.linked_issues(pull.subject)))
     return snapshot

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from bot.forge.protocol import Unavailable
 from tests.support.pulls import notices, summary
 
 NET = "net/retry.py"
@@ -208,3 +209,34 @@ def test_the_cla_service_is_asked_again_on_request_and_an_admin_can_withdraw_the
     assert stage.labels == {"cann-cla/yes"}
     stage.say("lead", "/cla cancel")
     assert stage.labels == set()
+
+
+@pytest.mark.parametrize("word", ["compile", "/retest", "retry"])
+def test_a_run_asked_for_before_a_push_is_not_for_that_push(labelled, word):
+    labelled.say("finch", word)
+    labelled.push({NET: "untested\n"})
+    approve(labelled.settle()).pipeline(RUNNING)
+    labelled.pipeline(PASSED)
+    assert labelled.merged is None
+
+
+def test_a_dispatch_whose_answer_is_lost_is_not_sent_again(open_pull):
+    def time_out():
+        raise Unavailable("timed out")
+
+    stage = open_pull("ci: {workflow: build.yml}")
+    stage.before["dispatch_workflow"] = stage.before["post_comment"] = time_out
+    with pytest.raises(Unavailable):
+        stage.say("finch", "compile")
+    stage.reconcile()
+    assert stage.calls["dispatch_workflow"] == 1
+    assert "may or may not have started" in notices(stage, "answer")[0]
+
+
+def test_owners_who_have_just_been_asked_are_not_nudged_too(open_pull):
+    stage = open_pull("ci: {required: [build]}", settle=False)
+    stage.change(draft=True)
+    stage.settle().report("build", "success")
+    stage.change(draft=False)
+    stage.settle().reconcile()
+    assert stage.requested and not notices(stage)

@@ -1,11 +1,12 @@
 """The gate, and the merge of exactly what was judged."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 
 import pytest
 
 from bot.domain.records import ReviewOutcome
-from bot.forge.protocol import HeadMoved, Unavailable
+from bot.forge.protocol import HeadMoved, Refused, Unavailable
 from checks.findings import Finding, Result
 from tests.support.pulls import notices, summary, table
 
@@ -276,3 +277,108 @@ def test_a_missing_issue_blocks_until_one_is_linked_or_it_is_waived(open_pull):
     stage.say("owl", "/remove-needs-issue")
     assert stage.merged
     assert approve(open_pull(config, body="Closes #1")).merged
+
+
+@pytest.mark.parametrize(
+    "stop",
+    [
+        lambda stage: stage.comment("owl", "/hold"),
+        lambda stage: stage.comment("owl", "/approve cancel"),
+        lambda stage: stage.press("owl", "changes-requested"),
+        lambda stage: stage.change(draft=True),
+        lambda stage: stage.label("owl", "Frozen"),
+    ],
+)
+def test_a_stop_that_comes_while_the_merge_waits_for_the_rate_budget_is_obeyed(open_pull, stop):
+    stage = open_pull("merge: {auto: true, block-labels: [frozen]}")
+
+    def reserve(calls):
+        stage.wait(30)
+        stop(stage)
+        return nullcontext()
+
+    stage.forge.reserve = reserve
+    assert approve(stage).merged is None
+
+
+@pytest.mark.parametrize("slips_in", [False, True])
+def test_a_merge_that_the_forge_is_slow_to_show_is_sent_once_and_verified(open_pull, slips_in):
+    stage = open_pull(AUTO, body="Fixes #7")
+    stage.issues["7"] = "open"
+    unguard(stage)
+
+    def lag():
+        stage.pull = replace(stage.pull, state="open")
+
+    def merging():
+        if slips_in:
+            stage.push({NET: "unseen\n"})
+        stage.before["pull"] = lag
+
+    stage.before["merge"] = merging
+    with pytest.raises(Unavailable):
+        approve(stage)
+    assert bool(stage.store.alarms()) == slips_in
+    stage.pull = replace(stage.pull, state="merged")
+    stage.reconcile()
+    assert (stage.calls["merge"], stage.issues["7"]) == (1, "closed")
+
+
+def test_a_lost_answer_followed_by_another_merge_is_no_alarm(open_pull):
+    stage = open_pull(AUTO)
+    unguard(stage)
+
+    def time_out():
+        stage.forge.merge(stage.pull.subject, stage.pull.head, "squash", "", "")
+        stage.pull = replace(stage.pull, merge_commit=None)
+        raise Unavailable("timed out")
+
+    stage.before["merge"] = time_out
+    with pytest.raises(Unavailable):
+        approve(stage)
+    stage.commits.files[stage.branches["main"]] = stage.commits.files[stage.pull.head]
+    stage.advance({"docs/intro.md": "another merge\n"})
+    stage.reconcile()
+    assert not stage.store.alarms()
+
+
+def test_a_push_does_not_change_what_an_old_unhold_meant(open_pull):
+    stage = open_pull(AUTO)
+    stage.say("lark", "/hold")
+    stage.say("lark", "/unhold")
+    stage.say("owl", "/hold: it breaks")
+    stage.push({"docs/intro.md": "Hi\n"})
+    approve(stage.settle()).say("lark", "/approve")
+    assert stage.merged is None
+
+
+@pytest.mark.parametrize("change", [lambda stage: stage.report("build", "success"), lambda stage: stage.wait(3600)])
+def test_a_refusal_ends_when_a_check_reports_or_time_passes(open_pull, change):
+    stage = open_pull(AUTO)
+    stage.refusal = "the check `build` is expected"
+    approve(stage).refusal = None
+    change(stage)
+    stage.reconcile()
+    assert stage.merged
+
+
+def test_a_refused_write_stops_no_other(open_pull):
+    def refuse():
+        raise Refused("no labels here")
+
+    stage = open_pull(AUTO)
+    stage.before["add_labels"] = refuse
+    stage.say("lead", "/label add needs-performance-review")
+    assert "no labels here" in notices(stage, "answer")[0]
+    stage.before["add_labels"] = refuse
+    with pytest.raises(Refused):
+        approve(stage)
+    assert stage.merged
+
+
+def test_a_second_pull_request_with_the_same_head_cannot_turn_its_status_green(open_pull):
+    stage = open_pull()
+    stage.advance({".opbot.yaml": "maintainers: [lead]\napprovals: {lgtm: 0, approve: 0}\n"}, "lax")
+    stage.change(subject=replace(stage.pull.subject, number="9999"), target_branch="lax")
+    assert "lgtm" in stage.settle().labels
+    assert stage.statuses[stage.pull.head] == "pending"

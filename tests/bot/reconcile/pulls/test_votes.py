@@ -119,7 +119,7 @@ def test_the_summary_names_the_push_that_made_a_vote_lapse(open_pull):
     approve(stage)
     culprit = stage.push({NET: "other\n"})
     stage.settle()
-    stage.push({DOCS: "later\n"})
+    stage.push({DOCS: "later\n", NET: "later\n"})
     assert f"lapsed for `net`: the push of [`{culprit[:7]}`]" in summary(stage.settle())
 
 
@@ -357,3 +357,19 @@ def test_the_audit_log_has_each_vote_and_its_end(open_pull):
     stage.push({NET: "other\n"})
     reasons = sorted(entry.reason for entry in stage.settle().store.audit_log() if entry.actor == "wren")
     assert [reason.split(" at ")[0] for reason in reasons] == ["counts for net", "does not count; lapsed (net)"]
+
+
+def test_a_voter_hears_once_of_one_push(open_pull):
+    stage = open_pull()
+    stage.say("owl", "/approve")
+    stage.say("owl", "/lgtm")
+    stage.push({NET: "other\n"})
+    stage.settle().say("owl", "/lgtm")
+    assert len(notices(stage, "lapsed")) == 1
+
+
+def test_a_name_that_is_not_utf8_hides_behind_no_other(open_pull):
+    stage = open_pull(change={'"net/a\\377"': "one\n", "net/a\\xff": "two\n"})
+    approve(stage)
+    stage.push({"net/a\\xff": "three\n"})
+    assert table(stage.settle()) == {"net": NONE}
