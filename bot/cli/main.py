@@ -40,6 +40,8 @@ class _Commands(TyperGroup):
         name, listed, rest = super().resolve_command(ctx, args)
         if listed is None:
             return name, None, rest
+        if name in ("review", "scan"):  # they make many small objects and few cycles, and are soon over
+            gc.set_threshold(50_000, 20, 20)
         command = typer.main.get_command(importlib.import_module(f"bot.cli.{name}").app)
         command.name = name
         return name, command, rest
@@ -69,8 +71,6 @@ def _root(
 
 
 def main() -> None:
-    # Syntax trees and facts are many small objects and few cycles; the default threshold spends a fifth of a scan.
-    gc.set_threshold(50_000, 20, 20)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
