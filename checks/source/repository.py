@@ -100,8 +100,9 @@ class Repository:
         """The branch that `head` most likely goes into: the remote's main line that it left last."""
         if head.commit is None:
             return self.head()
-        present = self.git.text("for-each-ref", "--format=%(refname)", *_TRUNKS).split()
-        names = [name for name in _TRUNKS if name in present]
+        listing = self.git.text("for-each-ref", "--format=%(refname) %(symref)", *_TRUNKS).split("\n")
+        branches = {words[0]: words[-1] for line in listing if (words := line.split())}  # origin/HEAD by its branch
+        names = [branches[name] for name in _TRUNKS if name in branches]
         distances = {
             name: int(self.git.text("rev-list", "--count", f"{name}..{head.commit}"))
             for name in [name for name in names if name.startswith("refs/remotes/")] or names

@@ -83,6 +83,11 @@ def test_a_bare_review_finds_the_base_and_reads_the_files_on_disk(repo, monkeypa
     assert (repo.git("status", "--porcelain"), repo.git("count-objects")) == state
 
 
+def test_a_bare_review_in_a_clone_names_the_remote_branch(repo, tmp_path):
+    repo.git("clone", "-q", ".", tmp_path / "clone")
+    assert "Nothing changed. [origin/topic → the working tree]" in opbot("review", "--repo", tmp_path / "clone").out
+
+
 def test_staged_reads_the_index_alone(repo):
     repo.write({TILING: faulty() + faulty("Staged", "5")})
     repo.git("add", "-A")
