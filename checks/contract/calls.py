@@ -178,7 +178,7 @@ class Interpreter(Executor):
     def _unfollowed(self, expr: Expr, arguments: list[Symbol], frame: Frame) -> Symbol:
         self.tests.lose(arguments)
         if "Vector" in expr.name or "Array" in expr.name:  # a copy of a shape, whose length may be checked
-            self.tests.doubt_all([argument for argument in arguments if isinstance(argument, Shape)])
+            self.tests.doubt_all([argument for argument in arguments if isinstance(argument, Shape | Rank)])
         if self.idioms.checking_calls.search(expr.name) or expr.name == self.idioms.tiling_run:
             self.tests.doubt_all(arguments)
             takes_context = not arguments or any("context" in argument.name.lower() for argument in expr.args)

@@ -146,7 +146,7 @@ class Pair:
             crossed = any(row in listed and fold(bare) not in map(fold, names) for listed, names in groups)
             if fold(bare) in known and not crossed:
                 matched[row.name] = fold(bare)
-        for listed, names in groups:
+        for listed, names in groups if all(len(listed) == len(names) for listed, names in groups) else ():
             side_by_side = [(row.name, fold(name)) for row, name in zip(listed, names, strict=False)]
             lined_up = all(
                 matched.get(row, name) == name and (row in matched or name not in matched.values())
@@ -154,7 +154,7 @@ class Pair:
             )
             # Several strangers may be in another order, unless the API is generated from that very list.
             strangers = sum(row not in matched for row, _ in side_by_side)
-            if len(listed) == len(names) and lined_up and (strangers <= 2 or self.function):
+            if lined_up and (strangers <= 2 or self.function):
                 matched.update(side_by_side)
         return matched
 

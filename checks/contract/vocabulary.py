@@ -45,6 +45,15 @@ class Vocabulary:
         spellings = "|".join(spelling for spelling in self._dtypes if not spelling.startswith(self.dtype_prefixes))
         self.dtype_word = re.compile(rf"\b(?:{'|'.join(self.dtype_prefixes)})?(?:{spellings})\b", re.I | re.A)
 
+        self._families = [
+            (
+                re.compile(rf"(?<![A-Z])(?:{words})(?![\w])", re.I | re.A),
+                frozenset(name for name in section["dtypes"] if part in name),
+            )
+            for words, part in section["dtype-families"].items()
+        ]
+        stems = {spelling[:3] for spelling in spellings.split("|")}
+        self.dtype_hint = re.compile("|".join([*sorted(stems), *section["dtype-families"]]), re.I)  # a quick first test
         self.fallback_folder: str = section["fallback-folder"]
 
         api = section["api"]
@@ -61,6 +70,9 @@ class Vocabulary:
 
     def dtypes_in(self, text: str) -> Values:
         return frozenset(self._dtypes[word.upper()] for word in self.dtype_word.findall(text))
+
+    def families_in(self, text: str) -> Values:
+        return frozenset(name for words, names in self._families if words.search(text) for name in names)
 
     def products_in(self, text: str) -> frozenset[str]:
         return frozenset(self._product_names[(one.lastindex or 1) - 1] for one in self.product_word.finditer(text))

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
-from checks.context import file_fact
+from checks.context import Skip, file_fact
 from checks.contract.model import NOTHING, Aspect, Contract, Limit, Place, ranks_between
 from checks.contract.vocabulary import Vocabulary
 from checks.docs.blocks import Cell, Heading, Table, Text, plain
@@ -17,6 +17,7 @@ from checks.docs.page import Page, Row, Section
 from checks.docs.prose import Prose, Said, Scope, soften
 from checks.docs.ranks import TOPIC, rank_cell, rejected_rank
 from checks.profile import Profile
+from checks.text import Text as Words
 
 _SAME_AS = re.compile(
     r"(?:数据类型|shape|维度)?\s*(?:需要?|必须)?(?:[与和同跟]|same as)\s*(?:输入|入参)?\s*(\w+)\s*"
@@ -51,12 +52,18 @@ class Document:
             for section in self.page.sections:
                 if section.interface in (interface, ""):
                     reader.read(section)
+                elif section.rows:
+                    reader.borrow(section)
             self._contracts[interface] = Contract(interface, self.page.products, reader.limits())
         return self._contracts[interface]
 
 
 @file_fact
 def document(data: bytes, path: str, profile: Profile) -> Document:
+    if data.count(b"\r") > data.count(b"\n"):
+        raise Skip(
+            path, Words("its lines end in CR alone; save it with LF or CRLF", "行尾仅为 CR，请改用 LF 或 CRLF 保存")
+        )
     return Document(data.decode(), path, profile.view(Vocabulary))
 
 
@@ -107,6 +114,16 @@ class _Reader:
         for block in section.errors:
             self._read_errors(block)
 
+    def borrow(self, section: Section) -> None:
+        """What a product lacks is often said under one function of a page, and meant for its in-place twin too."""
+        products = None
+        for block in section.body:
+            if isinstance(block, Text):
+                products = self._vocabulary.products_in(block.source) or self._marked(block.marker) or products
+                for said in self._prose.read(plain(block.source), Scope(products, (), True)) if products else ():
+                    if said.aspect == "dtype" and said.phrase.kind == "maybe-not":
+                        self._unnamed.append((said, self._place(block.line)))
+
     def limits(self) -> dict[tuple[str, Aspect], dict[str, Limit]]:
         for (name, aspect), (other, place) in self._aliases.items():
             self._claims[name, aspect] += [
@@ -119,7 +136,8 @@ class _Reader:
                 self._claims[name, said.aspect].append(Claim(phrase, place, said.products))
         limits: dict[tuple[str, Aspect], dict[str, Limit]] = {}
         for (name, aspect), claims in self._claims.items():
-            if name in self._repeated:
+            row = self._rows[name]
+            if name in self._repeated or row.unused or (aspect == "rank" and row.blocked_format):
                 continue
             combine = rank_limit if aspect == "rank" else dtype_limit
             general = combine([claim for claim in claims if claim.products is None])

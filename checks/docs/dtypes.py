@@ -33,6 +33,8 @@ def dtype_cell(text: str, vocabulary: Vocabulary) -> Phrase | None:
 def dtype_clause(clause: str, vocabulary: Vocabulary) -> Phrase | None:
     """What a clause says of dtypes. Parameter names in it have been replaced by `§`."""
     values: Values = vocabulary.dtypes_in(clause)
+    if family := vocabulary.families_in(clause):
+        return Phrase("maybe-not" if _NEGATIVE.search(clause) else "maybe", values | family, NOTHING)
     if not values:
         return None
     rest, lists = _LIST.subn(" ", vocabulary.dtype_word.sub("¤", clause).lower())

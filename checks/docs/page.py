@@ -15,6 +15,7 @@ _COLUMNS = {
     "direction": re.compile(r"输入.*输出|in(?:put)?\s*/\s*out|direction", re.I),
     "dtype": re.compile(r"(?:支持的?)?数据类型$|(?:supported )?(?:data ?types?|dtypes?)$", re.I),
     "rank": re.compile(r"维度|维数|shape$|ranks?\b|dim(?:ension)?s?\b", re.I),
+    "format": re.compile(r"数据格式|(?:data )?format", re.I),
     "notes": re.compile(r"描述|说明|约束|description|notes?|usage|constraints?|remarks?", re.I),
 }
 _PRODUCT_SECTION = re.compile(r"产品支持|支持的?产品|支持.*型号|supported products|product support|^products$", re.I)
@@ -27,7 +28,11 @@ _BULLET_PARAMETER = re.compile(
     r"(\w+)\s*\(\s*((?:const )?[\w\s\\*]+?)\s*,\s*([^()]*(?:输[入出]|[入出]参|put)[^()]*)\)\s*:?(.*)", re.A
 )
 _NAME = re.compile(r"([A-Za-z_]\w*)[\s;]*(?:\((.*)\))?$", re.A)
-_OPTIONAL = re.compile(r"可选|optional|nullptr|空指针|预留|不使用", re.I)
+_OPTIONAL = re.compile(r"可选|optional|nullptr|空指针|不使用", re.I)
+_UNUSED = re.compile(
+    r"未启用|预留|保留参数|暂未使用|暂不(?:支持|使用|生效)(?:[该此]参数)?\s*(?:[。，；<]|$)|\breserved\b", re.I
+)
+_BLOCKED_FORMAT = re.compile(r"NZ|FRACTAL|C1HW")
 _YES = re.compile(r"[√✓✔✅]\ufe0f?|支持|是|yes|y|supported", re.I)
 _NO = re.compile(r"[×x✗✘✕❌]|暂?不支持|否|no|n|not supported|unsupported", re.I)
 
@@ -43,6 +48,11 @@ class Row(NamedTuple):
     rank: Cell | None
     notes: tuple[Cell, ...]
     marker: str
+    blocked_format: bool = False  # in such a format, the rank given may be that of the storage
+
+    @property
+    def unused(self) -> bool:
+        return any(_UNUSED.search(cell.source) for cell in self.notes)
 
     @property
     def optional(self) -> bool:
@@ -164,8 +174,9 @@ def _row(cells: list[Cell], columns: dict[str, list[int]], marker: str) -> Row |
     if name is None:
         return None
     notes = tuple(cells[at] for at in columns["notes"])
+    blocked = any(_BLOCKED_FORMAT.search(cells[at].source) for at in columns["format"])
     way = _direction(direction.source) if direction else ""
-    return Row(name[1], first.line, name[2] or "", way, cell("dtype"), cell("rank"), notes, marker)
+    return Row(name[1], first.line, name[2] or "", way, cell("dtype"), cell("rank"), notes, marker, blocked)
 
 
 def _direction(text: str) -> str:

@@ -26,6 +26,7 @@ _CONDITION = re.compile(
 )
 _EXCLUSIVE = re.compile(r"[该此本](?:产品|平台|型号)|\bthis (?:product|platform)")
 _WHOLE_GROUP = re.compile(r"所有|全部|其[他余它]|(?:输[入出]|[入出]参)(?:参数)?[和与及、]|\b(?:all|other) ")
+_COMMA_BETWEEN_WORDS = re.compile(r"(\b\w+|维),\s*(?=(\w+))", re.A)
 _INPUTS = re.compile(r"输入|入参|\binputs?\b", re.I | re.A)
 _OUTPUTS = re.compile(r"输出|出参|\boutputs?\b", re.I | re.A)
 _WORD = re.compile(r"[A-Za-z_]\w*", re.A)
@@ -115,7 +116,7 @@ class Prose:
             subjects, conditional = topic, conditional_list
             conditional_list |= sentence.rstrip().endswith(":") and bool(_CONDITION.search(sentence))
             said: list[Said] = []
-            for clause in _CLAUSE_END.split(sentence):
+            for clause in self._clauses(sentence):
                 conditional = conditional or bool(_CONDITION.search(clause))
                 names, masked = self.parameters_in(clause)
                 if names and not _REFERENCE.search(masked.partition("§")[0]):
@@ -135,7 +136,17 @@ class Prose:
             yield from _without_alternatives(said)
 
     def may_matter(self, text: str) -> bool:
-        return bool(TOPIC.search(text) or self._vocabulary.dtype_word.search(text))
+        return bool(TOPIC.search(text) or self._vocabulary.dtype_hint.search(text))
+
+    def _clauses(self, sentence: str) -> Iterator[str]:
+        """A comma also ends a clause where a list of dtypes or ranks gives way to a parameter."""
+        for clause in _CLAUSE_END.split(sentence):
+            start = 0
+            for comma in _COMMA_BETWEEN_WORDS.finditer(clause):
+                if fold(comma[2]) in self._names and (comma[1] == "维" or self._vocabulary.dtype(comma[1])):
+                    yield clause[start : comma.end(1)]
+                    start = comma.end()
+            yield clause[start:]
 
     def _phrases(self, clause: str) -> Iterator[tuple[Aspect, Phrase]]:
         dtypes = dtype_clause(clause, self._vocabulary)

@@ -142,15 +142,8 @@ def _message(mismatch: Mismatch, words: Words) -> Text:
             f"{doc} 写明 {names} {where.zh}支持 {disputed}，但代码只接受 {enforced}。请修正文档或补充支持。",
         )
     documented = describe_dtypes(mismatch.documented.values)
-    if mismatch.doc.scoped:
-        return Text(
-            f"The check lets {disputed} through for {names}{where.en}, though {doc} allows only {documented} there. "
-            "Refuse it there, or correct the doc.",
-            f"校验{where.zh}放行了 {names} 的 {disputed}，但 {doc} 在该产品上只允许 {documented}。"
-            "请在该产品上拒绝，或修正文档。",
-        )
     return Text(
-        f"The code accepts {disputed} for {names}{where.en}, but {doc} allows only {documented}. "
-        "Document the support or remove it.",
-        f"代码{where.zh}接受 {names} 为 {disputed}，但 {doc} 只允许 {documented}。请补充文档或去掉该支持。",
+        f"The code lets {disputed} through for {names}{where.en}, but {doc} allows only {documented}. "
+        "Document it if it works, and refuse it if not.",
+        f"代码{where.zh}放行了 {names} 的 {disputed}，但 {doc} 只允许 {documented}。若确实支持请补充文档，否则请拒绝。",
     )

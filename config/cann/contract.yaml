@@ -117,6 +117,13 @@ dtypes:
   FLOAT4_E2M1: [FP4_E2M1]
   FLOAT4_E1M2: [FP4_E1M2]
 
+# Words for several dtypes at once, each with a pattern for their names. They only ever cast doubt on a list.
+dtype-families:
+  "COMPLEX|复数": COMPLEX
+  "FLOAT8|FP8": FLOAT8
+  "FLOAT4|FP4": FLOAT4
+  "整型|整数类型": INT
+
 # Kernels in this folder take dtypes that the operator's definition does not list.
 fallback-folder: op_kernel_aicpu
 

@@ -43,7 +43,7 @@ def test_a_documented_dtype_that_the_list_lacks():
 
 def test_a_listed_dtype_that_the_doc_lacks():
     (message,) = scanned(api_hits(CHECK.format("NEW")))
-    assert message.startswith("The code accepts BFLOAT16 for `self`, but")
+    assert message.startswith("The code lets BFLOAT16 through for `self`, but")
 
 
 @pytest.mark.parametrize("getter", BY_PRODUCT)
@@ -63,6 +63,7 @@ def test_a_list_per_product_needs_a_note(getter):
         (THREE, f"- BFLOAT16仅在{op.A2}、{op.ASCEND950}上支持。"),
         (THREE, f"- {op.A2}、{op.ASCEND950}：BFLOAT16仅支持该产品。"),
         ("FLOAT、FLOAT16", f"- {op.A2}、{op.ASCEND950}：self数据类型额外支持BFLOAT16。"),
+        (THREE, f"- {op.TRAINING}：self仅支持FLOAT16和FLOAT，bias仅支持BFLOAT16。"),
         ("FLOAT、FLOAT16、BFLOAT16<sup>1</sup>", ""),
     ],
 )
@@ -132,7 +133,7 @@ def operator_hits(dtypes="FLOAT16、FLOAT", files=None, **definition):
 def test_a_readme_is_compared_with_the_definition_through_same_as():
     assert operator_hits() == []
     (message,) = scanned(operator_hits("FLOAT16"))
-    assert message.startswith("The code accepts FLOAT for `x1`, `x2`, `y`, but README.md allows only FLOAT16.")
+    assert message.startswith("The code lets FLOAT through for `x1`, `x2`, `y`, but README.md allows only FLOAT16.")
 
 
 def test_a_configuration_may_redeclare_a_parameter_for_its_product():
@@ -170,4 +171,14 @@ def test_a_note_on_all_inputs_and_a_named_output_covers_the_inputs():
 def test_a_product_note_that_a_shared_list_does_not_enforce_is_raised_in_reviews_only():
     (hit,) = api_hits(CHECK.format("NEW"), dtypes=THREE, notes=f"- {op.TRAINING}：self不支持BFLOAT16。")
     assert hit.review_only
-    assert hit.message.en.startswith("The check lets BFLOAT16 through for `self` on Atlas training (910),")
+    assert hit.message.en.startswith("The code lets BFLOAT16 through for `self` on Atlas training (910),")
+
+
+def test_a_word_for_a_family_of_dtypes_withdraws_the_promise():
+    notes = f"- {op.TRAINING}、{op.A2}、{op.ASCEND950}：不支持COMPLEX。"
+    assert len(scanned(api_hits(CHECK.format("OLD"), dtypes="FLOAT、FLOAT16、COMPLEX64"))) == 1
+    assert scanned(api_hits(CHECK.format("OLD"), dtypes="FLOAT、FLOAT16、COMPLEX64", notes=notes)) == []
+
+
+def test_an_unused_parameter_promises_nothing():
+    assert scanned(api_hits(CHECK.format("OLD"), dtypes=THREE, usage="预留参数，当前未启用。")) == []
