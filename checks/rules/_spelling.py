@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import importlib.util
 import os
+import re
 
 from checks.profile import Profile
 
@@ -33,7 +34,7 @@ def _dictionary() -> bytes:
 @functools.cache
 def misspellings() -> frozenset[bytes]:
     """All in lower case."""
-    return frozenset(_dictionary().replace(b"->", b"\n").split(b"\n")[1::2])
+    return frozenset(re.findall(rb"\n([a-z]+)->", _dictionary()))
 
 
 @functools.cache

@@ -134,31 +134,35 @@ def _is_checked_elsewhere(context: Context, place: Place, fetch: Fetch) -> bool:
         for other in others
         if other.is_cpp and other.layer == place.layer and ("infer" in other.name) == stage
     ]
-    call, index = _key(cpp_file(context, place.path), fetch)
+    file = cpp_file(context, place.path)
     return any(
-        call == other and (index == at or None in (index, at))
-        for path in paths
-        for other, at in _checked_getters(context, path)
+        (other.argument == fetch.argument and path == place.path) or _may_be_same(file, fetch, owner, other)
+        for path in sorted(paths, key=place.path.__ne__)
+        for owner, other in _checked_fetches(context, path, fetch.call)
     )
 
 
-def _key(file: CppFile, fetch: Fetch) -> tuple[str, int | None]:
-    """The getter and its index. One that is computed, or is not known, may be any."""
+def _may_be_same(file: CppFile, fetch: Fetch, other_file: CppFile, other: Fetch) -> bool:
+    index = _index(file, fetch)
+    return index is None or _index(other_file, other) in (index, None)
+
+
+def _index(file: CppFile, fetch: Fetch) -> int | None:
+    """None for one that is computed, or is not known."""
     if fetch.argument.isdigit() or not fetch.argument:
-        return fetch.call, int(fetch.argument or 0)
+        return int(fetch.argument or 0)
     name = fetch.argument.decode(errors="replace")
-    return fetch.call, file.integer(Expr("name", name), fetch.start) if name.isidentifier() else None
+    return file.integer(Expr("name", name), fetch.start) if name.isidentifier() else None
 
 
 @fact
-def _checked_getters(context: Context, path: str) -> frozenset[tuple[str, int | None]]:
+def _checked_fetches(context: Context, path: str, getter: str) -> list[tuple[CppFile, Fetch]]:
     try:
         file = cpp_file(context, path)
-        matches = context.profile.view(NullStyle).getters.finditer(file.source.code)
-        fetches = [fetch for match in matches if (fetch := _fetch(file.source.code, match.start()))]
-        return frozenset(_key(file, fetch) for fetch in fetches if _is_tested(file, fetch))
+        fetches = (_fetch(file.source.code, at) for at in file.mentions(getter))
+        return [(file, fetch) for fetch in fetches if fetch and _is_tested(file, fetch)]
     except Skip:
-        return frozenset()
+        return []
 
 
 def _is_tested(file: CppFile, fetch: Fetch) -> bool:

@@ -43,8 +43,11 @@ class SyncSchedule(FileRule):
 
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         """Either end may be the one that changed, so the kernel and the tiling both report the one finding."""
-        sign = context.profile.section("faults")["core-count-setter" if place.layer == "host" else "all-core-barrier"]
-        hit = _fault(context, place.operator or "") if sign.encode() in context.require(place.path) else None
+        section = context.profile.section("faults")
+        sign = section["core-count-setter" if place.layer == "host" else "all-core-barrier"]
+        data = context.require(place.path)
+        is_concerned = sign.encode() in data and section["schedule-setter"].encode() not in data
+        hit = _fault(context, place.operator or "") if is_concerned else None
         if hit and (place.layer == "host" or place.path == hit.path):
             yield hit
 
