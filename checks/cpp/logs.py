@@ -40,6 +40,8 @@ class LogStyle:
         self.deprecated: dict[str, str] = section["deprecated"]
         self.null_check: str = section["null-check"]
         self.dtype_size: str = section["dtype-size"]
+        self.definition_ending: str = section["definition-ending"]
+        self.attribute = re.compile(section["attribute"])
         self.node_name: str = section["node-name"]
         self.node_type: str = section["node-type"]
         self.getters = {name: aspect for aspect, names in section["getters"].items() for name in names}

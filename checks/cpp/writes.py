@@ -16,6 +16,7 @@ _LOOPS = frozenset({"for_statement", "for_range_loop", "while_statement", "do_st
 _ACCESS = frozenset({"field_expression", "subscript_expression", "pointer_expression", "parenthesized_expression"})
 _WRITE = re.compile(rb"\s*(?:\[[^\]]*\]\s*)*(?:(?:[-+*/%|&^]|<<|>>)?=(?!=)|\+\+|--)")
 _WRITABLE = re.compile(rb"\s*(?!const\b)[\w:<>,\s]+&\s*\w*\s*|[^=]*\*\s*&\s*\w*\s*")
+_ALIAS = re.compile(rb"(?:=\s*&|[;{]\s*(?!const)[\w:<>]+\s*&\s*\w+\s*=)\s*$")
 _ARGUMENTS = re.compile(rb"\s*\(([^;{}]*)\)")
 _MAX_CALL_DEPTH = 3
 
@@ -30,6 +31,8 @@ def is_stable(function: Function, test: Expr) -> bool:
 
 def may_change(function: Function, test: Expr, known: Known, node: Node) -> bool:
     """Whether anything that `test`, a part of `known`, reads may be written before `node` runs."""
+    if b"goto" in function.code or any(_escapes(function, name, known.start) for name in test.names()):
+        return True
     spans = _spans_between(function, known, node)
     for name in test.names():
         offsets = [at for at in function.mentions(name) if any(start <= at < end for start, end in spans)]
@@ -37,6 +40,23 @@ def may_change(function: Function, test: Expr, known: Known, node: Node) -> bool
             return True
     shared = {name for name in test.names() if not function.declares(name) and not name.isupper()}
     return bool(shared) and _calls_write(function, _without_calls_round(function, node, spans), shared | _fields(test))
+
+
+def _escapes(function: Function, name: str, before: int) -> bool:
+    """Whether an alias or a lambda that was made earlier can write the variable without naming it."""
+    code = function.file.source.code
+    for at in function.mentions(name):
+        if at >= before:
+            break
+        if _ALIAS.search(code, max(function.start, code.rfind(b";", 0, at)), at) and code[at + len(name)] == ord(";"):
+            return True
+        if _WRITE.match(code, at + len(name)) and b"[&" in function.code:
+            node: Node | None = function.syntax.node_at(at)
+            while node is not None and node.type != "lambda_expression":
+                node = node.parent
+            if node is not None and function.syntax.end(node) < before:
+                return True
+    return False
 
 
 def _without_calls_round(function: Function, node: Node, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
@@ -115,6 +135,8 @@ def _callee_writes(file: CppFile, call: Expr, position: int, test: Expr) -> bool
     if call.name in ("swap", "tie", "move"):
         return True
     through_pointer = _reads_inside(test, call.args[position]) if position < len(call.args) else False
+    if call.receiver is None and not call.scope and _is_undeclared(file, call.name):
+        return True
     for header in file.with_headers():
         for at in header.mentions(call.name):
             match = _ARGUMENTS.match(header.source.code, at + len(call.name))
@@ -128,6 +150,11 @@ def _callee_writes(file: CppFile, call: Expr, position: int, test: Expr) -> bool
     return call.receiver is not None and call.name.startswith("Get") and 0 < position == len(call.args) - 1
 
 
+def _is_undeclared(file: CppFile, name: str) -> bool:
+    """Whether nothing in the repository, nor its name, shows how a function takes its arguments."""
+    return not (file.dialect.pure_functions.search(name) or file.functions_named(name) or file.declared_types(name))
+
+
 def _calls_write(function: Function, spans: list[tuple[int, int]], names: set[str], depth: int = 0) -> bool:
     """Whether a function called in the spans may write one of some members or globals."""
     file, code = function.file, function.file.source.code
@@ -137,8 +164,8 @@ def _calls_write(function: Function, spans: list[tuple[int, int]], names: set[st
             continue
         bodies = file.functions_named(callee)
         # Here a getter is not trusted: `GetAttrs()` and its like fill members in.
-        is_unknown = not bodies and not file.dialect.pure_functions.match(callee.removeprefix("Get"))
-        if is_unknown and any(header.mentions(callee) for header in file.with_headers() if header is not file):
+        is_own = code[at - 1] != ord(":") and callee[0].isupper()
+        if not bodies and is_own and not file.dialect.pure_functions.match(callee.removeprefix("Get")):
             return True
         for body in bodies:
             if any(_WRITE.match(code, at + len(name)) for name in names for at in body.mentions(name)):

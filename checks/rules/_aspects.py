@@ -23,7 +23,7 @@ ASPECT_NAMES = {
 _WORDS = {
     "dtype": re.compile(r"dtype|data_? ?type|数据类型", re.IGNORECASE),
     "format": re.compile(r"format", re.IGNORECASE),
-    "rank": re.compile(r"\brank|dim_? ?num|number of dim|\b\d-?d\b|\bdims\b|维数", re.IGNORECASE),
+    "rank": re.compile(r"\brank|dim_? ?num|number of dim|\b\d-?d\b|\bdims\b|dimensions|维数", re.IGNORECASE),
     "size": re.compile(r"shape_? ?size|\belements|\bempty\b|numel", re.IGNORECASE),
     "shape": re.compile(r"shape", re.IGNORECASE),
     "axis": re.compile(r"\bdim(ension)?\b|shape\[", re.IGNORECASE),

@@ -28,6 +28,8 @@ _BOUND = re.compile(
 )
 _BARE_BOUND = re.compile(rf"(?:{'|'.join(_RELATIONS.values())}) ?-?\d+d?|positive|non-?negative")
 _RANGE = re.compile(r"(?:in|within|range|of|between|^)\s*([\[(])(-?\d+), ?(-?\d+)([\])])")
+_BETWEEN = re.compile(r"between (\d+) and (\d+)\b(?!\.\d)")
+_EXCESS = re.compile(r"exceeds (?:the )?(?:max\w* |limit )*(?:of )?(\d+)(?=$|[,;!]|\.(?!\d))")
 _EXACT = re.compile(
     r"(?:\b(?:must|should)(?: be)?(?: equals?)?(?: to)?|only supports?|^)\s*(?:an? )?"
     r"(\d+(?:-?d)?(?:(?:,| or|, or| and|/) ?\d+(?:-?d)?)*)(?=$|[.,;](?!\d)| (?:but|when|dim|tensor|if|for)\b)"
@@ -110,6 +112,11 @@ def stated(log: Log) -> tuple[Limits, str]:
             continue
         bounds += [(">=" if match[1] == "[" else ">", int(match[2])), ("<=" if match[4] == "]" else "<", int(match[3]))]
         phrases.append(text[match.start(1) : match.end()])
+    for match in _BETWEEN.finditer(text):
+        bounds += [(">=", int(match[1])), ("<=", int(match[2]))]
+        phrases.append(match[0])
+    if not bounds and (excess := _EXCESS.search(text)):
+        bounds, phrases = [("<=", int(excess[1]))], [excess[0]]
     if bounds:
         return _limits(bounds), ", ".join(phrases)
     exact = list(_EXACT.finditer(text))

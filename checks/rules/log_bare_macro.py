@@ -27,11 +27,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from checks.context import Context
+from checks.context import Context, fact
 from checks.cpp.aspects import Measure, Tracer
 from checks.cpp.expr import Expr, simplify
 from checks.cpp.logic import is_constant
-from checks.cpp.logs import Log, logs_in
+from checks.cpp.logs import Log, LogStyle, logs_in
 from checks.layout import Place
 from checks.rule import FileRule, Hit
 from checks.rules._aspects import ASPECT_NAMES, aspects_named
@@ -45,7 +45,8 @@ _INTERNAL = re.compile(
 )
 _FAILURE = re.compile(r"\bfail|\berror\b", re.IGNORECASE)
 _DEMAND = re.compile(
-    r"\b(must|should|only|expect|requir|need|invalid|illegal|unsupport|mismatch|exceed|out of|has to|cannot|can not)"
+    r"\b(must|should|only|expect|requir|need|invalid|illegal|unsupport|mismatch|exceed|out of"
+    r"|has to|cannot|can not|too (many|few))"
     r"|\bnot (be )?(support|equal|same|the same|match|allow|valid|in )|n't (support|equal|match|be)|必须|不支持|仅支持",
     re.IGNORECASE,
 )
@@ -203,8 +204,30 @@ def _aspect_by_words(log: Log, checks: list[Expr]) -> str | None:
     agreed = [aspect for aspect in aspects_named(spaced) if aspect in aspects_named(log.words)]
     if agreed:
         return agreed[0]
+    if _is_attribute(log, checks):
+        return "length" if any(part.name == "size" for test in checks for part in test.walk()) else "value"
     is_flag = len(checks) == 1 and checks[0].kind != "binary" and re.search(r"\b(true|false)\b", log.words)
     return "value" if is_flag or re.search(r"\battr", log.words, re.IGNORECASE) else None
+
+
+def _is_attribute(log: Log, checks: list[Expr]) -> bool:
+    """Whether a tested variable and the message both bear the name of an attribute that the operator declares."""
+    context = log.function.file.context
+    operator = context.place(log.function.file.path).operator
+    variables = {_flat(part.name) for test in checks for part in test.walk() if not is_constant(part)}
+    named = variables.intersection(map(_flat, re.findall(r"\w+", log.words)))
+    return bool(named and operator and not named.isdisjoint(_attributes(context, operator)))
+
+
+@fact
+def _attributes(context: Context, operator: str) -> set[str]:
+    style = context.profile.view(LogStyle)
+    files = [place.path for place in context.files(operator) if place.path.endswith(style.definition_ending)]
+    return {_flat(name) for path in files for name in style.attribute.findall(context.text(path) or "")}
+
+
+def _flat(name: str) -> str:
+    return name.lower().replace("_", "")
 
 
 def _is_about_presence(log: Log, tests: list[Expr]) -> bool:

@@ -1,8 +1,8 @@
 """An error message speaks of another value, parameter or limit than its guard tests.
 
 Such a message sends the user after the wrong input. It usually comes from a copied check. The rule reports a
-message that prints the twin of the tested value, one that names the parameter of a neighbouring check
-of the same form, and one whose stated limit differs from the guard's, if only by one.
+message that prints the twin of the tested value, one that names another parameter than the
+tested one, and one whose stated limit differs from the guard's, if only by one.
 
 ## Bad
 
@@ -24,7 +24,6 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import groupby
 
 from checks.context import Context
@@ -36,21 +35,14 @@ from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
 from checks.rules import _bounds
 from checks.rules._code import identity, is_host_side, quote
+from checks.rules._names import FILLER, LITERAL, VALUE_WORD, crossed, fetched_parameters, is_named_in, telling, words_of
 from checks.text import Text
 
-_WORD = re.compile(r"(?:[A-Z]+(?![a-z])|[A-Z]?[a-z]+)\d*|\d+")
-# Words in names that do not tell one parameter from another.
-_FILLER_WORDS = """shape shapes dim dims num size len length dtype type data ptr desc storage origin view value val get
-input output in out tensor info param params attr format context tiling cur str is the of index idx rank count d op"""
-_FILLER = frozenset(_FILLER_WORDS.split())
 _MAX_TWINS = 10
-_LITERAL = re.compile(rb'"([^"]*)"')
-_VALUE_WORD = re.compile(rb"\b(?!static_cast|if\b|nullptr|u?int\d+_t\b|[A-Z_\d]+\b)[A-Za-z_]\w*\b(?!::)")
 _ELEMENT = re.compile(rb"GetDim\([^)]*\)|\[[^\]]*\]")
 _BOUND_TEST = re.compile(rb"\s[<>]|[<>]=|\w[<>]\s*\d|[!=]=(?!\s*(?:nullptr|[\w:]*(?:SUCCESS|FAILED|\bDT_)))")
 _MAY_BE_NUMBER = re.compile(rb"\b(?:\d|zero|one|two)|ositive|egative")
 _NOT_OPERATORS = bytes(set(range(256)) - set(b"<=!&|%"))
-_PRINTF_NOISE = re.compile(r"%[-\d.]*[lzh]*[a-z]|\\[nt]")
 
 
 class LogGuardMismatch(FileRule):
@@ -66,7 +58,7 @@ class LogGuardMismatch(FileRule):
         for _, group in groupby(errors, lambda log: log.function):
             logs = list(group)
             labels = [_written_label(log) for log in logs]
-            repeats = Counter(labels)
+            repeats, fetched = Counter(labels), fetched_parameters(logs[0].function)
             for log, label in zip(logs, labels, strict=True):
                 # Each kind of fault leaves a mark in the text, so most functions are never parsed for this rule.
                 hit = None
@@ -77,6 +69,8 @@ class LogGuardMismatch(FileRule):
                     hit = _wrong_name(
                         _Check(log), [_Check(twin) for twin in twins[:_MAX_TWINS] if twin is not log and twin.said]
                     )
+                if hit is None and (names := crossed(log, fetched)) and log.guard:
+                    hit = _wrong_parameter(_Check(log), *names)
                 if hit is None and _may_state_limit(log) and log.guard and log.said:
                     hit = _wrong_limit(_Check(log))
                 if hit:
@@ -85,7 +79,7 @@ class LogGuardMismatch(FileRule):
 
 def _written_label(log: Log) -> tuple[str, bytes, bytes]:
     """Equal for checks of one form with one message."""
-    literals = _LITERAL.findall(log.written)
+    literals = LITERAL.findall(log.written)
     label = b"".join(literals[:1] if log.name in log.style.aspect_of else literals) or b"%d" % log.start
     return log.name, label, log.lead.partition(b"(")[2].translate(None, _NOT_OPERATORS)
 
@@ -97,7 +91,7 @@ def _may_print_another(log: Log) -> bool:
     code = log.function.file.source.code[start:end]
     if (elements := _ELEMENT.findall(code)) and elements != _ELEMENT.findall(log.lead):
         return True
-    printed, tested = set(_VALUE_WORD.findall(code)), set(_VALUE_WORD.findall(log.lead))
+    printed, tested = set(VALUE_WORD.findall(code)), set(VALUE_WORD.findall(log.lead))
     is_all_shown = bool(tested) and b"(" in log.lead and tested <= printed
     return not is_all_shown and not all(log.style.is_conversion(word.decode()) for word in printed - tested)
 
@@ -136,25 +130,6 @@ def _operands(expr: Expr) -> Iterator[Expr]:
         yield expr
 
 
-@lru_cache(maxsize=4096)
-def _words(text: str) -> frozenset[str]:
-    """Both `x` and `x2` for a numbered word."""
-    words = [word.lower() for word in _WORD.findall(_PRINTF_NOISE.sub(" ", text))]
-    return frozenset(words + [word.rstrip("0123456789") for word in words if not word.isdigit()])
-
-
-def _telling(one: Expr, other: Expr) -> frozenset[str]:
-    """The words by which a message would name `one` and not `other`."""
-    own = _words(one.key) - _words(other.key)
-    return own - _FILLER or own
-
-
-def _is_named(words: frozenset[str], text: str) -> bool:
-    """Whether a text has one of the words, also in another number or run together with others."""
-    said = _words(text)
-    return any(word in said or (len(word) > 3 and word.rstrip("s") in text.lower().replace("_", "")) for word in words)
-
-
 def _wrong_value(check: _Check, logs: list[Log]) -> Hit | None:
     log = check.log
     is_classified = log.name in log.style.aspect_of and len(log.said) == 3
@@ -189,12 +164,14 @@ def _is_slip(check: _Check, logs: list[Log], tested: Expr, shown: Expr, label: s
         return is_alone and first is not None and second is not None and first != second
     if tested.name.rstrip("_") == shown.name.rstrip("_") and not tested.args and tested.kind != "call":
         return False  # a member and the local that it was copied from
-    if _is_named(_telling(shown, tested), label) or _root(shown) in map(_root, check.operands):
+    if is_named_in(telling(shown, tested), label) or _root(shown) in map(_root, check.operands):
         return False
-    is_named = _telling(tested, shown) <= _words(label) | _FILLER and _is_named(_telling(tested, shown), label)
+    is_named = telling(tested, shown) <= words_of(label) | FILLER and is_named_in(telling(tested, shown), label)
     printed = [value for value in check.log.printed if not is_constant(value)]
     is_plain = len(check.operands) == len(printed) == 1 or _root(tested) in [name for name, _ in function.parameters]
-    return (is_named or is_plain) and _are_twins(check, logs, tested, shown)
+    is_limit = check.condition.name in ("<", "<=", ">", ">=") and tested.kind == shown.kind == "name"
+    is_sole = is_named and is_limit and len(check.operands) == len(printed) == 1
+    return (is_named or is_plain) and _are_twins(check, logs, tested, shown, is_sole)
 
 
 def _root(expr: Expr) -> str:
@@ -209,8 +186,8 @@ def _spelling(expr: Expr) -> str:
     return f"{expr.receiver}[{expr.args[0]}]" if expr.name == "GetDim" and expr.args else expr.key
 
 
-def _are_twins(check: _Check, logs: list[Log], tested: Expr, shown: Expr) -> bool:
-    """Whether two values are of one sort, and neither is made from the other."""
+def _are_twins(check: _Check, logs: list[Log], tested: Expr, shown: Expr, unless_shown: bool) -> bool:
+    """Whether two values are of one sort, and neither is made from the other. `unless_shown` presumes the first."""
     function, at = check.log.function, check.log.start
     first, second = function.resolve(tested, at), function.resolve(shown, at)
     if first in second.walk() or second in first.walk():
@@ -225,7 +202,9 @@ def _are_twins(check: _Check, logs: list[Log], tested: Expr, shown: Expr) -> boo
     if one and other and one.aspect != other.aspect:
         return False
     swapped = check.condition.key.replace(tested.key, shown.key)
-    return any(log.guard and log.guard.condition.key == swapped for log in logs)
+    return (unless_shown and not one and not other) or any(
+        log.guard and log.guard.condition.key == swapped for log in logs
+    )
 
 
 def _wrong_name(check: _Check, checks: list[_Check]) -> Hit | None:
@@ -236,13 +215,13 @@ def _wrong_name(check: _Check, checks: list[_Check]) -> Hit | None:
         if len(pairs) != 1 or _label(twin.log) != _label(check.log) or check.condition.kind == "name":
             continue
         tested, other = pairs[0]
-        own, foreign, label = _telling(tested, other), _telling(other, tested) - _FILLER, _label(check.log)
+        own, foreign, label = telling(tested, other), telling(other, tested) - FILLER, _label(check.log)
         if (
             check.condition.key.replace(tested.key, other.key) == twin.condition.key
             and any(not word.isdigit() for word in foreign)
-            and foreign <= _words(label)
-            and own - _FILLER
-            and not _is_named(own, label)
+            and foreign <= words_of(label)
+            and own - FILLER
+            and not is_named_in(own, label)
         ):
             one, two = check.text(tested), check.text(other)
             message = Text(
@@ -252,6 +231,15 @@ def _wrong_name(check: _Check, checks: list[_Check]) -> Hit | None:
             note = Note(check.log.function.file.path, twin.log.lines[0], Text("the same message", "相同的日志"))
             return check.hit(message, note)
     return None
+
+
+def _wrong_parameter(check: _Check, tested: str, named: str) -> Hit:
+    return check.hit(
+        Text(
+            f"The guard tests `{tested}`, but the message names `{named}`. Make the two agree.",
+            f"判断的是 `{tested}`，日志写的却是 `{named}`。请让两者一致。",
+        )
+    )
 
 
 def _label(log: Log) -> str:

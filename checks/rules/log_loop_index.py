@@ -24,6 +24,7 @@ for (size_t i = 0; i < rank; ++i) {
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -39,6 +40,8 @@ from checks.layout import Place
 from checks.rule import FileRule, Hit
 from checks.rules._code import is_host_side, quote
 from checks.text import Text
+
+_SHAPE_NAME = re.compile(r"[sS]hape_?\[[^\]]*\]$")
 
 
 class LogLoopIndex(FileRule):
@@ -126,7 +129,7 @@ def _is_axis(log: Log, expr: Expr, index: str) -> bool:
     if expr.kind == "call":
         return log.style.getters.get(expr.name) == "axis"
     whole = Tracer(log.style).measure(log.function, expr.receiver) if expr.receiver else None
-    return whole is not None and whole.aspect == "shape"
+    return whole.aspect == "shape" if whole else _SHAPE_NAME.search(expr.key) is not None
 
 
 def _is_about_emptiness(function: Function, test: Expr) -> bool:

@@ -232,7 +232,7 @@ def _family(log: Log) -> Text | None:
     if claimed not in _UNFIT or len(log.arguments) != 4:
         return None
     values = log.values_shown_by(log.argument(2))
-    aspect = _aspect_of(log, values)
+    aspect = _aspect_of(log, values) or (_aspect_by_constant(log, values) if claimed != "value" else None)
     if aspect is None or aspect not in _UNFIT[claimed] or log.condition is None:
         return None
     tested = set(log.function.resolve(log.condition, log.start, depth=1).walk()) | set(log.condition.walk())
@@ -249,6 +249,14 @@ def _family(log: Log) -> Text | None:
         f"Use `{better}`.",
         f"此处校验的 {shown} 是{is_.zh}，而 `{log.name}` 会把它当作参数的{as_.zh}上报。请改用 `{better}`。",
     )
+
+
+def _aspect_by_constant(log: Log, values: list[Expr]) -> str | None:
+    """For a value that cannot be traced: the sort of constant that it is compared with."""
+    if len(values) != 1 or Tracer(log.style).measure(log.function, values[0]):
+        return None
+    others = [side.name for test in _tests(log) if values[0] in test.args for side in test.args if is_constant(side)]
+    return next((aspect for aspect, pattern in log.style.constants.items() if any(map(pattern.search, others))), None)
 
 
 def _is_compared_across(log: Log, values: list[Expr], aspect: str) -> bool:

@@ -68,6 +68,10 @@ deprecated:
   OP_LOGE_WITH_INVALID_INPUT_SHAPE: OP_LOGE_FOR_INVALID_SHAPE
   OP_LOGE_WITH_INVALID_INPUT_SHAPESIZE: OP_LOGE_FOR_INVALID_SHAPESIZE
 
+# Where an operator declares its attributes, and how.
+definition-ending: _def.cpp
+attribute: '\bAttr\("(\w+)"\)'
+
 node-name: GetNodeName
 node-type: GetNodeType
 

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.support.cpp import API, hits_in
+from tests.support.cpp import API, HOST, function_text, hits_in
+from tests.support.rules import hits
 
 SETUP = """auto x = context->GetInputShape(0)->GetStorageShape();
 auto y = context->GetOutputShape(0)->GetStorageShape();
@@ -62,6 +63,15 @@ def test_the_macro_that_fits_the_guard_is_named(body, macro):
 )
 def test_what_names_no_parameter_is_left_alone(body):
     assert hits_in("log-bare-macro", body) == []
+
+
+@pytest.mark.parametrize(("declared", "count"), [("group_size", 1), ("mode", 0)])
+def test_a_member_filled_elsewhere_counts_if_the_operator_declares_it(declared, count):
+    files = {
+        HOST: function_text(check("groupSize_ <= 0", "group_size must be positive")),
+        "math/blend/op_host/blend_def.cpp": f'Blend() {{ this->Attr("{declared}").Int(1); }}',
+    }
+    assert len(hits("log-bare-macro", files)) == count
 
 
 def test_the_api_layer_is_left_alone():

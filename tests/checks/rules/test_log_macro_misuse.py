@@ -16,6 +16,7 @@ def check(condition, call):
         (check("x.GetDim(0) != 1", 'SHAPEDIM(op, "x", std::to_string(x.GetDim(0)), "1")'), "SHAPE_WITH_REASON`."),
         (check("type != ge::DT_INT8", 'VALUE(op, "x", ToString(type).c_str(), "int8")'), "INVALID_DTYPE`."),
         (check("x.GetDimNum() > 8", 'SHAPESIZE(op, "x", std::to_string(x.GetDimNum()), "8")'), "INVALID_SHAPEDIM`."),
+        (check("layout_ != ge::FORMAT_ND", 'DTYPE(op, "x", ToString(layout_), "ND")'), "INVALID_FORMAT`."),
         (check("n < 0", 'CONFIG_WITH_REASON(op, std::to_string(n), "n", "mode", "bad")'), "as the file's path"),
         (check("n < 0", 'VALUE(op, "n", std::to_string(n))'), "takes 4 arguments but is given 3"),
         (check("n < 0", 'VALUE_WITH_REASON(op, "n", "-", "n is %d")'), "`%d` is shown as it stands"),

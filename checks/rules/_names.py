@@ -1,0 +1,70 @@
+"""The words by which a message names a variable or a parameter."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from checks.cpp.expr import Expr
+from checks.cpp.function import Function
+from checks.cpp.logs import Log
+
+_WORD = re.compile(r"(?:[A-Z]+(?![a-z])|[A-Z]?[a-z]+)\d*|\d+")
+# Words in names that do not tell one parameter from another.
+_FILLER_WORDS = """shape shapes dim dims num size len length dtype type data ptr desc storage origin view value val get
+input output in out tensor info param params attr format context tiling cur str is the of index idx rank count d op"""
+FILLER = frozenset(_FILLER_WORDS.split())
+_PRINTF_NOISE = re.compile(r"%[-\d.]*[lzh]*[a-z]|\\[nt]")
+LITERAL = re.compile(rb'"([^"]*)"')
+VALUE_WORD = re.compile(rb"\b(?!static_cast|if\b|nullptr|u?int\d+_t\b|[A-Z_\d]+\b)[A-Za-z_]\w*\b(?!::)")
+_FETCH = re.compile(rb"Get\w*(?:Input|Output)\w+\([A-Z\d_]+\)")
+_TARGET = re.compile(rb"(\w+) = [\w>-]+$")
+_RELATES = re.compile(rb"when|if |match|same|equal to|consistent")
+
+
+@lru_cache(maxsize=4096)
+def words_of(text: str) -> frozenset[str]:
+    """Both `x` and `x2` for a numbered word."""
+    words = [word.lower() for word in _WORD.findall(_PRINTF_NOISE.sub(" ", text))]
+    return frozenset(words + [word.rstrip("0123456789") for word in words if not word.isdigit()])
+
+
+def telling(one: Expr, other: Expr) -> frozenset[str]:
+    """The words by which a message would name `one` and not `other`."""
+    own = words_of(one.key) - words_of(other.key)
+    return own - FILLER or own
+
+
+def is_named_in(words: frozenset[str], text: str) -> bool:
+    """Whether a text has one of the words, also in another number or run together with others."""
+    said = words_of(text)
+    return any(word in said or (len(word) > 3 and word.rstrip("s") in text.lower().replace("_", "")) for word in words)
+
+
+@lru_cache(maxsize=4096)
+def _stem(name: bytes) -> str:
+    """`gamma` of `inputGammaShape`."""
+    words = map(str.lower, _WORD.findall(name.decode()))
+    return "".join(word for word in words if word.rstrip("0123456789") not in FILLER)
+
+
+def fetched_parameters(function: Function) -> set[str]:
+    """The inputs and outputs that a function takes into variables, each from a fixed position."""
+    code = function.code
+    targets = (_TARGET.search(code, code.rfind(b"\n", 0, at.start()) + 1, at.start()) for at in _FETCH.finditer(code))
+    return {_stem(target[1]) for target in targets if target} - {""}
+
+
+def crossed(log: Log, fetched: set[str]) -> tuple[str, str] | None:
+    """The one parameter that the guard reads and the one that the message names, if they differ."""
+    if len(fetched) < 2:
+        return None
+    tested = {_stem(word): word for word in VALUE_WORD.findall(log.lead) if word[:1].islower() and _stem(word)}
+    if len(tested) != 1 or not tested.keys() <= fetched:
+        return None
+    text, (own, variable) = b" ".join(LITERAL.findall(log.written)), tested.popitem()
+    if own.encode() in text.lower().replace(b"_", b"") or _RELATES.search(text):
+        return None
+    words = {_stem(word): word for word in re.findall(rb"\w+", text)}
+    named = [word for stem, word in words.items() if stem in fetched and stem not in own]
+    return (variable.decode(), named[0].decode()) if len(named) == 1 else None
