@@ -11,6 +11,7 @@ from checks.source.diff import Change
 
 _LEAST_LIKENESS = 0.7
 _MAX_TWINS = 20
+_MAX_COMPARED = 300  # characters
 
 
 class Blame:
@@ -40,17 +41,22 @@ class Blame:
 
     def _without_reworded(self, before: Sequence[Sighting], after: Sequence[Sighting]) -> Iterator[Sighting]:
         """Drop what stands where the same rule fired before, in much the same words: the edit did not cause it."""
-        waiting: defaultdict[Hashable, list[str]] = defaultdict(list)
-        for each in before:
+        earlier: defaultdict[Hashable, list[int]] = defaultdict(list)
+        for index, each in enumerate(before):
             if spot := self._spot(each, True):
-                waiting[spot].append(each.content)
-        for each in after:
-            earlier = waiting[self._spot(each, False)]
-            twin = next((text for text in earlier[:_MAX_TWINS] if _is_alike(text, each.content)), None)
-            if twin is None:
-                yield each
-            else:
-                earlier.remove(twin)
+                earlier[spot].append(index)
+        candidates = (
+            (_likeness(before[old], each), old, new)
+            for new, each in enumerate(after)
+            for old in earlier[self._spot(each, False)][:_MAX_TWINS]
+        )
+        pairs: dict[int, int] = {}
+        used = set()
+        for likeness, old, new in sorted(candidates, reverse=True):
+            if likeness >= _LEAST_LIKENESS and old not in used and new not in pairs:
+                pairs[new] = old
+                used.add(old)
+        return (each for new, each in enumerate(after) if new not in pairs)
 
     def _spot(self, sighting: Sighting, old: bool) -> Hashable | None:
         path = self._path(sighting, old)
@@ -104,7 +110,11 @@ class Blame:
         return sighting.rule.id, sighting.key, sighting.content
 
 
-def _is_alike(one: str, other: str) -> bool:
+def _likeness(old: Sighting, new: Sighting) -> float:
     from difflib import SequenceMatcher
 
-    return SequenceMatcher(None, one[:400], other[:400], autojunk=False).ratio() >= _LEAST_LIKENESS
+    one, other = old.content[:_MAX_COMPARED], new.content[:_MAX_COMPARED]
+    shared = sum(block.size for block in SequenceMatcher(None, one, other, autojunk=False).get_matching_blocks())
+    # Advice on new lines is not for a line that merely grew, as a log does when its message is improved.
+    size = min(len(one), len(other)) if new.rule.added_only else (len(one) + len(other)) / 2
+    return shared / max(size, 1)

@@ -43,5 +43,5 @@ def _start(prepare: Callable[[], Callable[[Any], Any]]) -> None:
     _work = prepare()
 
 
-def _do(item: object) -> object:
+def _do(item: object) -> Any:
     return _work(item)

@@ -109,3 +109,18 @@ def test_two_processes_give_the_same_bytes_as_one(repo):
     one, two = (repo.review("--jobs", jobs) for jobs in (1, 2))
     assert one.places() == [("dead-ternary", path, 30) for path in paths]
     assert one.out == two.out
+
+
+def test_a_log_whose_message_only_grew_is_not_new_but_its_new_neighbour_is(repo):
+    def check(*logs):
+        guards = "".join(
+            f'    OP_CHECK_IF(c->GetInputShape({number})->GetDimNum() > 8,\n        OP_LOGE(c, "{log}"),\n        return false);\n'
+            for number, log in logs
+        )
+        return {TILING: f"bool Check(gert::TilingContext* c)\n{{\n{guards}    return true;\n}}\n"}
+
+    repo.commit(check((0, "bad rank of x")))
+    repo.commit(
+        check((1, "y has too many dims"), (0, "bad rank of x: this operator takes tensors of up to eight dims"))
+    )
+    assert repo.review("--rule", "log-bare-macro").places() == [("log-bare-macro", TILING, 4)]
