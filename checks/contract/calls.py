@@ -123,6 +123,9 @@ class Interpreter(Executor):
         first = arguments[0] if arguments else None
         if name in idioms.membership and len(arguments) == 2:
             return self.tests.member(first, arguments[1], frame.site)
+        if name in idioms.cast_tests and len(arguments) == 2:
+            self.tests.doubt_all([] if first == arguments[1] else arguments[1:])
+            return None
         if name in idioms.conversions:
             return first
         if name in idioms.promotion:
@@ -179,7 +182,7 @@ class Interpreter(Executor):
         self.tests.lose(arguments)
         if "Vector" in expr.name or "Array" in expr.name:  # a copy of a shape, whose length may be checked
             self.tests.doubt_all([argument for argument in arguments if isinstance(argument, Shape | Rank)])
-        if self.idioms.checking_calls.search(expr.name) or expr.name == self.idioms.tiling_run:
+        if self.idioms.checking_calls.search(expr.name):
             self.tests.doubt_all(arguments)
             takes_context = not arguments or any("context" in argument.name.lower() for argument in expr.args)
             hides = takes_context if self._definition else expr.receiver is not None and expr.name.startswith("Check")
@@ -197,7 +200,6 @@ class Interpreter(Executor):
     def _tiling(self, this: Slot, steps: list[Function | None]) -> Domain | None:
         """The input that gets through a tiling class's steps."""
         passing: Domain | None = ANY
-        self.tests.blind |= not any(steps)
         for step in steps:
             if step and passing is not None and self.program.tells(step, self.live):
                 result = condition(self.run(step, [], [], this))
@@ -214,6 +216,7 @@ class Interpreter(Executor):
         for name, file in self.program.tiling_classes:
             if self.tests.on_product(partial(self.program.built_for, file.path)):
                 steps = self._steps_of(name, file)
+                self.tests.blind |= not any(steps)
                 first, shared = families.get(steps[0], (name, steps))
                 families[steps[0]] = (
                     first,

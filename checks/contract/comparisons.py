@@ -84,8 +84,6 @@ class Comparisons:
         if isinstance(left, int) and isinstance(right, int):
             return holds(left, right)
         if sign not in ("==", "!="):
-            if isinstance(right, Rank):
-                self.doubt_all((left, right))
             return None
         equal = self._equal(left, right, site)
         return equal if sign == "==" else negation(equal)

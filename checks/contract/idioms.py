@@ -29,6 +29,7 @@ class Idioms:
         self.scalar_as_vector = frozenset(code["scalar-as-vector"])
         self.conversions = frozenset(code["conversions"])
         self.membership = frozenset(code["membership"])
+        self.cast_tests = frozenset(code["cast-tests"])
         self.promotion = frozenset(code["promotion"])
         self.unusual_input = frozenset(code["unusual-input"])
         self.launch_scope: str = code["launch-scope"]

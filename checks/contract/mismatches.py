@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from checks.contract.model import ALL_RANKS, NOTHING, Limit, Statement, Value, Values
@@ -31,7 +32,10 @@ def mismatches(sides: Sides) -> list[Mismatch]:
     for product, code in sides.enforced.items():
         for one in _on_product(sides, product, code):
             first = merged.get((one.direction, one.values))
-            merged[one.direction, one.values] = first._replace(products=first.products + one.products) if first else one
+            if first:
+                enforced = replace(first.enforced, values=first.enforced.values | one.enforced.values)
+                one = first._replace(products=first.products + one.products, enforced=enforced)
+            merged[one.direction, one.values] = one
     return list(merged.values())
 
 

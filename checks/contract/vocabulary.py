@@ -54,6 +54,7 @@ class Vocabulary:
         ]
         stems = {spelling[:3] for spelling in spellings.split("|")}
         self.dtype_hint = re.compile("|".join([*sorted(stems), *section["dtype-families"]]), re.I)  # a quick first test
+        self.index_dtypes: Values = frozenset(section["index-dtypes"])
         self.fallback_folder: str = section["fallback-folder"]
 
         api = section["api"]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
 from checks.context import Skip, file_fact
@@ -25,6 +26,7 @@ _SAME_AS = re.compile(
     r"\s*(?:保持)?(?:一致|相同)?[。.]?",
     re.A | re.I,
 )
+_SAME_DTYPE = re.compile(r"(?<![^,;。])(?=[^,;。]*(?:类型|type))(?=[^,;。]*(?:一致|相同|same))[^,;。]+")
 _BLANK = ("", "-", "/", "—", "--")
 _UNKNOWN = Phrase("within", NOTHING, NOTHING)
 
@@ -150,7 +152,22 @@ class _Reader:
             }
             if known := {product: limit for product, limit in by_product.items() if limit}:
                 limits[name, aspect] = known
+        for name, leader in self._followers():
+            own, theirs = limits.get((name, "dtype"), {}), limits.get((leader, "dtype"), {})
+            for product in own.keys() & theirs.keys():
+                own[product] = replace(own[product], certain=own[product].certain & theirs[product].certain)
         return limits
+
+    def _followers(self) -> Iterator[tuple[str, str]]:
+        """Each parameter whose notes tie its dtype to another's, which then promises no more than that one."""
+        for row in self._rows.values():
+            for cell in row.notes:
+                for tie in (
+                    _SAME_DTYPE.finditer(plain(cell.source)) if "类型" in cell.source or "type" in cell.source else ()
+                ):
+                    yield from (
+                        (row.name, leader) for leader in self._prose.parameters_in(tie[0])[0] if leader != row.name
+                    )
 
     def _read_row(self, row: Row) -> None:
         scope = Scope(self._marked(row.marker), (row.name,))

@@ -66,7 +66,10 @@ class DocDtype(OperatorRule):
 def _doubtful(context: Context, pair: Pair, sides: Sides, mismatch: Mismatch) -> Values:
     """The dtypes for which something out of sight may make the doc right. They are raised in reviews only."""
     if mismatch.direction == "rejected":
-        return NOTHING if pair.function else _served_elsewhere(context, pair)
+        if pair.function:
+            return NOTHING
+        indices = pair.vocabulary.index_dtypes
+        return _served_elsewhere(context, pair) | (indices if mismatch.enforced.values <= indices else NOTHING)
     # One list often serves all products, and a chip that lacks a dtype refuses it at the launch.
     documented = NOTHING.union(*(limit.values for limit in sides.documented.values()))
     return (
@@ -137,9 +140,9 @@ def _message(mismatch: Mismatch, words: Words) -> Text:
     if mismatch.direction == "rejected":
         enforced = describe_dtypes(mismatch.enforced.values)
         return Text(
-            f"{doc} promises {disputed} for {names}{where.en}, but the code accepts only {enforced}. "
+            f"{doc} promises {disputed} for {names}{where.en}, but the code accepts at most {enforced}. "
             "Correct the doc or add support.",
-            f"{doc} 写明 {names} {where.zh}支持 {disputed}，但代码只接受 {enforced}。请修正文档或补充支持。",
+            f"{doc} 写明 {names} {where.zh}支持 {disputed}，但代码至多接受 {enforced}。请修正文档或补充支持。",
         )
     documented = describe_dtypes(mismatch.documented.values)
     return Text(

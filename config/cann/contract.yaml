@@ -124,6 +124,9 @@ dtype-families:
   "FLOAT4|FP4": FLOAT4
   "整型|整数类型": INT
 
+# A graph casts one of these to another, so a definition may list fewer than a README.
+index-dtypes: [INT32, INT64]
+
 # Kernels in this folder take dtypes that the operator's definition does not list.
 fallback-folder: op_kernel_aicpu
 
@@ -160,13 +163,14 @@ code:
   scalar-as-vector: [EnsureNotScalar]
   conversions: [ToOpDataType, ToAclDataType]   # give their argument in another type
   membership: [CheckType]            # (value, list)
+  cast-tests: [CanCast]              # (from, to)
   promotion: [PromoteType, CombineCategoriesWithComplex]
   # A contract is about ordinary input, for which these are false.
   unusual-input: [IsEmpty, IsUnknownRank, IsUnknownShape]
   # An API's checks end where it starts to call into this namespace.
   launch-scope: "l0op::"
   # Calls that are never followed, and the names of those that may check something when they cannot be.
-  ignored-calls: 'LOG|DFX|REPORT|ToString|to_string|^Print|^Dump|Broadcast|^CanCast$|^GetSizeByDataType$|NOT_NULL|Format'
+  ignored-calls: 'LOG|DFX|REPORT|ToString|to_string|^Print|^Dump|Broadcast|^GetSizeByDataType$|NOT_NULL|Format'
   # Beside the accessors above, the macros, functions and lists whose name makes a statement worth following.
   telling-names: '\w*(?:Check|check|Valid|Verify|Support|SUPPORT|Soc|Arch|Dtype\w*List|CHECK\w*(?:DIM|DTYPE|SHAPE))\w*'
   checking-calls: '(?i)check|valid|support|verify|assert|find|count|_of$|contain'

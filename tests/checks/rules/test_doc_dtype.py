@@ -35,7 +35,7 @@ def per_product(getter, **doc):
 def test_a_documented_dtype_that_the_list_lacks():
     (hit,) = [hit for hit in api_hits(CHECK.format("OLD"), dtypes=THREE) if not hit.review_only]
     assert hit.message.en.startswith(
-        "aclnnBlend.md promises BFLOAT16 for `self`, but the code accepts only FLOAT, FLOAT16"
+        "aclnnBlend.md promises BFLOAT16 for `self`, but the code accepts at most FLOAT, FLOAT16"
     )
     assert [note.path for note in hit.related] == [op.API_DOC, op.API]
     assert "BFLOAT16" in hit.message.zh
@@ -182,3 +182,13 @@ def test_a_word_for_a_family_of_dtypes_withdraws_the_promise():
 
 def test_an_unused_parameter_promises_nothing():
     assert scanned(api_hits(CHECK.format("OLD"), dtypes=THREE, usage="预留参数，当前未启用。")) == []
+
+
+def test_a_parameter_tied_to_another_promises_no_more_than_that_one():
+    assert scanned(api_hits(CHECK.format("{DT_FLOAT}"), usage="数据类型需与bias保持一致。")) == []
+    assert len(scanned(api_hits(CHECK.format("{DT_FLOAT}"), usage="shape需与bias保持一致。"))) == 1
+
+
+def test_the_target_of_a_cast_may_be_refused():
+    cast = "OP_CHECK_RESULT_DTYPE_CAST_FAILED(DataType::DT_FLOAT, input->GetDataType(), return false);"
+    assert scanned(api_hits(CHECK.format("NEW") + cast)) == []
