@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import difflib
 import functools
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -106,13 +107,19 @@ class Part:
 
     def scope(self) -> Scope:
         entries = tuple(entry for item in self["entry_configs"] for entry in _entries(item))
-        return Scope(self.committers(), entries, self["branch_keeper"].people())
+        listed = self["branch_keeper"]
+        keepers = listed.people()
+        if not keepers and list(listed):
+            raise self.file.error(listed.location, "no keeper here has a valid gitcode_id")
+        return Scope(self.committers(), entries, keepers)
 
     def branch_scope(self, branch: str | None) -> Scope:
         found = Scope()
         for item in self["branch_configs"]:
             item.expect("branch", "committers", "branch_keeper", "entry_configs")
             names = [name.text() for name in item["branch"]]
+            if not names and list(item["branch_keeper"]):
+                raise self.file.error(item.location, "this item has a keeper, but no 'branch:'")
             if not names:
                 item.warn("an item of branch_configs without a branch is ignored")
             if branch in names:
@@ -136,4 +143,6 @@ def _entries(item: Part) -> Iterator[Entry]:
 
 @functools.lru_cache(maxsize=1024)
 def _nearest(key: str, known: tuple[str, ...]) -> str | None:
+    if re.fullmatch(r"[a-z]+[_-]committers", key.lower()):  # such as ex_committers, who are other people
+        return None
     return next(iter(difflib.get_close_matches(key.lower(), known, n=1, cutoff=0.85)), None)

@@ -15,9 +15,10 @@ from bot.policy.owners.ownership import Claim, Ownership, distinct, fallback_nam
 from bot.policy.owners.patterns import precedence, prefixes
 from bot.policy.owners.sig_file import JOINABLE_KEYS, Entry, Part, Scope
 
+SIG_FILE = "sig-info.yaml"
 ORG_FILE = "org-info.yaml"
 SHARED_FILE = "shared_config.yaml"
-COMMUNITY_FILES = frozenset({"sig-info.yaml", "pmc.yaml", ORG_FILE, SHARED_FILE})
+COMMUNITY_FILES = frozenset({SIG_FILE, "pmc.yaml", ORG_FILE, SHARED_FILE})
 
 
 class Community:
@@ -117,9 +118,10 @@ class Community:
         return re.search(rf"(?<![\w.-]){re.escape(repo)}(?![\w.-])", text, re.IGNORECASE | re.ASCII) is not None
 
     def _nearest(self, name: str, home: str, warnings: list[str]) -> Part | None:
-        """The file of that name that shares the most folders with `home`."""
+        """The file of that name that shares the most folders with `home`. One in another SIG's folder is that SIG's."""
         above = set(prefixes(home))
-        paths = [path for path in self._data if path.rpartition("/")[2] == name]
+        foreign = {path.rpartition("/")[0] for path in self._data if path.endswith(f"/{SIG_FILE}")} - above
+        paths = [path for path in self._data if path.rpartition("/")[2] == name and foreign.isdisjoint(prefixes(path))]
         path = max(paths, key=lambda path: (len(above.intersection(prefixes(path))), -len(path)), default=None)
         if path in self._broken:
             raise ConfigError(self._broken[path])

@@ -116,3 +116,25 @@ def test_a_broken_file_of_another_sig_stops_nothing(text):
 def test_a_broken_file_that_may_be_ours_gives_no_owners(changed, cause):
     with pytest.raises(ConfigError, match=cause):
         read(changed)
+
+
+@pytest.mark.parametrize("name", ["shared_config.yaml", "org-info.yaml"])
+@pytest.mark.parametrize(
+    "text",
+    ["committers: [gil-x]\nsigs: [{sig_name: widgets, maintainers: [gil-x]}]", "committers: ["],
+    ids=["sound", "broken"],
+)
+def test_a_file_in_another_sigs_folder_neither_grants_nor_stops_anything(name, text):
+    assert read({OTHER_PATH.replace("sig-info.yaml", name): text}) == read()
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("{gitcode_id: ed-x}", "{gitee_id: ed-x}"), ("- branch: [9.10]", "- name: 9.10")]
+)
+def test_a_slip_that_would_leave_a_branch_without_its_keeper_is_an_error(old, new):
+    with pytest.raises(ConfigError, match=rf"{SIG_PATH}:\d+: .*keeper"):
+        read({SIG_PATH: SIG.replace(old, new)}, branch="9.10")
+
+
+def test_former_committers_are_no_misspelling_of_committers():
+    assert read({SIG_PATH: SIG + "ex_committers: [{gitcode_id: gone-x}]\n"}) == read()
