@@ -5,7 +5,8 @@ from __future__ import annotations
 import functools
 import itertools
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 
 from bot.domain.actions import Action, DeleteComment, PostComment, Remember, SetAssignees
@@ -16,7 +17,7 @@ from bot.domain.records import Memo
 from bot.domain.subject import Subject
 from bot.forge.protocol import NotFound, Refused
 from bot.policy.issues import triage
-from bot.policy.issues.timers import IssueSnapshot, has_timer_label, reporter_timer
+from bot.policy.issues.timers import has_timer_label, repeated_moves
 from bot.policy.label_commands import label_request
 from bot.policy.markers import mark, marked
 from bot.policy.sightings import whole_second
@@ -27,6 +28,7 @@ from bot.reconcile.issue_events import note_reporter
 from bot.reconcile.issue_moves import plan_move
 from bot.reconcile.issue_routes import find_routes
 from bot.reconcile.repo_policy import RepoPolicy, default_policy_at
+from bot.reconcile.sweep_clocks import Clocks
 from bot.render.issue_comments import render_refusal, render_welcome
 from bot.render.notices import render_notice
 from bot.store.notes import Notes
@@ -58,9 +60,21 @@ def reconcile_issue(context: Context, subject: Subject) -> None:
     is_ours = silent_until is None or issue.created_at > silent_until
     visit.obey_commands(since, silent_until)
     if is_ours and policy.settings.issues.welcome:
-        visit.welcome(since, tip)
-    visit.stop_answered_clock()
-    visit.delete_duplicates()
+        with _unless_refused(subject):
+            visit.welcome(since, tip)
+    with _unless_refused(subject):
+        visit.stop_answered_clock(tip)
+    with _unless_refused(subject):
+        visit.delete_duplicates()
+
+
+@contextmanager
+def _unless_refused(subject: Subject) -> Iterator[None]:
+    """Trying again would not help, as on a locked issue, and would hold up all that comes after."""
+    try:
+        yield
+    except Refused as refusal:
+        log.warning("%s: %s", subject.key, refusal)
 
 
 class _Visit:
@@ -83,10 +97,10 @@ class _Visit:
         for _, group in itertools.groupby(pending, key=lambda one: (one.at, one.comment.partition(" ")[0])):
             said = list(group)
             answers = [answer for one in said if (answer := self._obey(one))]
-            plan: list[Action] = []
             if answers and said[0].key not in answered:
-                plan.append(PostComment(mark(_ANSWER, said[0].key, "\n\n".join(dict.fromkeys(answers)))))
-            self._apply([*plan, *(Remember(Memo("command", one.key)) for one in said)])
+                with _unless_refused(self._issue.subject):
+                    self._apply([PostComment(mark(_ANSWER, said[0].key, "\n\n".join(dict.fromkeys(answers))))])
+            self._apply([Remember(Memo("command", one.key)) for one in said])
 
     def welcome(self, since: datetime, tip: str | None) -> None:
         issue, context = self._issue, self._context
@@ -98,13 +112,12 @@ class _Visit:
         body = render_welcome(issue.author, routes, offered, context.forge.user_url, self._settings)
         self._apply([PostComment(mark(triage.WELCOME, "issue", body)), Remember(Memo("command", triage.WELCOME))])
 
-    def stop_answered_clock(self) -> None:
+    def stop_answered_clock(self, tip: str | None) -> None:
         """Reminding and closing are left to the sweep, which counts its actions."""
         issue, settings = self._issue, self._settings.issues
         if not (settings.sweep_on and issue.state == "open" and has_timer_label(issue.labels, settings)):
             return
-        history = self._context.forge.history(issue.subject)
-        timer = reporter_timer(IssueSnapshot(issue, self._comments, history, self._login), settings)
+        timer = Clocks(self._context, issue.subject.repo, self._policy, tip).reporter(issue)
         if timer and timer.move == "clear":
             self._apply(plan_move(issue.subject, issue.labels, timer, self._context.now(), self._login, self._settings))
 
@@ -113,24 +126,26 @@ class _Visit:
         groups = (
             group for kind in (triage.WELCOME, _ANSWER) for group in marked(self._comments, self._login, kind).values()
         )
-        self._apply([DeleteComment(comment.id) for group in groups for comment in group[1:]])
+        later = [*(comment for group in groups for comment in group[1:]), *repeated_moves(self._comments, self._login)]
+        self._apply([DeleteComment(comment.id) for comment in later])
 
     def _obey(self, statement: Statement) -> str | None:
         """The answer to the command, if it calls for one."""
-        known = self._known_labels if label_request(statement.command, self._settings) else ()
-        desk = triage.Desk(self._settings, self._policy.ownership, self._permission(statement.author), known)
-        outcome = triage.decide(statement, self._issue, desk)
-        for write in outcome.writes:
-            try:
+        write = None
+        try:
+            known = self._known_labels if label_request(statement.command, self._settings) else ()
+            desk = triage.Desk(self._settings, self._policy.ownership, self._permission(statement.author), known)
+            outcome = triage.decide(statement, self._issue, desk)
+            for write in outcome.writes:
                 self._apply([write])
-            except Refused as refusal:
-                # Trying again would not help, and would hold up every later command on this issue.
-                log.warning("%s: %s was refused: %s", self._issue.subject.key, statement.command.typed, refusal)
-                wanted = write.logins if isinstance(write, SetAssignees) else ()
-                if new := [login for login in wanted if not find_login(login, self._issue.assignees)]:
-                    return self._words(triage.answer_to(statement, "cannot-assign", *new))
-                return render_refusal(statement.author, statement.command.typed, str(refusal), self._settings)
-            self._issue = triage.after_write(self._issue, write)
+                self._issue = triage.after_write(self._issue, write)
+        except Refused as refusal:
+            # Trying again would not help, and would hold up every later command on this issue.
+            log.warning("%s: %s was refused: %s", self._issue.subject.key, statement.command.typed, refusal)
+            wanted = write.logins if isinstance(write, SetAssignees) else ()
+            if new := [login for login in wanted if not find_login(login, self._issue.assignees)]:
+                return self._words(triage.answer_to(statement, "cannot-assign", *new))
+            return render_refusal(statement.author, statement.command.typed, str(refusal), self._settings)
         return self._words(outcome.answer) if outcome.answer else None
 
     def _words(self, answer: Notice) -> str:

@@ -172,11 +172,14 @@ class _Sweep:
             if timer is None or not timer.is_due(self._now):
                 return SweepRow(subject, item.url, timer)
             now = self._now
-            apply(self._context, subject, plan_move(subject, item.labels, timer, now, self._login, self._settings))
+            plan = plan_move(subject, item.labels, timer, now, self._login, self._settings)
+            apply(self._context, subject, plan[:1])
+            self._state.count_action()  # people have heard of it, whatever becomes of the rest
+            apply(self._context, subject, plan[1:])
         return SweepRow(subject, item.url, after_move(timer, now, self._issues), timer.move)
 
     def _may_act(self) -> bool:
-        return not self._context.dry_run and sum(row.done is not None for row in self.rows) < self._issues.max_actions
+        return not self._context.dry_run and self._state.acted < self._issues.max_actions
 
     def _failed(self, item: Issue | PullRequest, error: Exception) -> SweepRow:
         if isinstance(error, Unavailable):

@@ -9,11 +9,12 @@ from bot.domain.issues import Timer
 from bot.domain.modules import find_login
 from bot.policy.issues import nudges
 from bot.policy.issues.routing import label_owners
-from bot.policy.issues.timers import IssueSnapshot, reporter_timer
+from bot.policy.issues.timers import IssueSnapshot, has_undated_label, reporter_timer
 from bot.reconcile.context import Context
 from bot.reconcile.issue_routes import find_routes
 from bot.reconcile.repo_policy import RepoPolicy
 
+_WRITERS = ("write", "admin")
 _MOST_STRANGERS = 10  # asked about on one issue, the latest first
 
 
@@ -31,6 +32,12 @@ class Clocks:
         history = forge.history(issue.subject)
         # Last, since a reply is what must not be missed.
         comments = forge.comments(issue.subject)
+        if has_undated_label(issue.labels, history, self._settings):
+            # The clock then starts at the last question, and a passer-by's remark is none.
+            parties = (issue.author, self._login)
+            comments = [
+                one for one in comments if find_login(one.author, parties) or self._maintains(issue, one.author)
+            ]
         return reporter_timer(IssueSnapshot(issue, comments, history, self._login), self._settings)
 
     def maintainers(self, issue: Issue) -> Timer | None:
@@ -64,14 +71,20 @@ class Clocks:
         pushed_at = forge.head_since(pull) or min([*seen, pull.updated_at])
         return nudges.reviewer_timer(pull, awaited, pushed_at, said, self._login, self._settings)
 
+    def _owners(self, issue: Issue) -> tuple[str, ...]:
+        return (*issue.assignees, *(self._policy.ownership.everyone if self._policy.ownership else ()))
+
+    def _maintains(self, issue: Issue, login: str) -> bool:
+        return bool(login) and bool(find_login(login, self._owners(issue)) or self._permission(login) in _WRITERS)
+
     def _last_answer(self, issue: Issue, comments: list[Comment]) -> Comment | None:
-        owners = (*issue.assignees, *(self._policy.ownership.everyone if self._policy.ownership else ()))
+        owners = self._owners(issue)
         strangers: set[str] = set()
         for comment in reversed(nudges.possible_answers(issue, comments, self._login)):
             if find_login(comment.author, owners):
                 return comment
             if comment.author and len(strangers) < _MOST_STRANGERS:
-                if self._permission(comment.author) in ("write", "admin"):
+                if self._permission(comment.author) in _WRITERS:
                     return comment
                 strangers.add(comment.author)
         return None

@@ -29,8 +29,14 @@ class SweepState:
         saved: dict[str, Any] = self._notes.get(repo) or {}
         self.resumes: bool = saved.get("unfinished", False)
         self.next_page: int = saved.get("next-page", FIRST_OLDER_PAGE)
+        self.acted: int = saved.get("acted", 0) if self.resumes else 0
 
     def begin(self) -> None:
+        self._save(unfinished=True)
+
+    def count_action(self) -> None:
+        """Kept, since a sweep that waits for the rate limit starts over, and must not get its allowance again."""
+        self.acted += 1
         self._save(unfinished=True)
 
     def finish(self, rows: Sequence[SweepRow]) -> None:
@@ -59,4 +65,4 @@ class SweepState:
 
     def _save(self, *, unfinished: bool) -> None:
         if not self._dry_run:
-            self._notes.put(self._repo, {"unfinished": unfinished, "next-page": self.next_page})
+            self._notes.put(self._repo, {"unfinished": unfinished, "next-page": self.next_page, "acted": self.acted})

@@ -10,6 +10,7 @@ from bot.domain.forge_data import Comment, HistoryEntry, Issue
 from bot.domain.issues import Move, Timer
 from bot.domain.modules import find_login, same_login
 from bot.domain.settings import IssueSettings
+from bot.policy.commands import parse_commands
 from bot.policy.markers import mark, marked
 
 _KIND = "timer"
@@ -73,6 +74,21 @@ def moved_at(comments: Iterable[Comment], own_login: str, move: Move, wait: str)
     return max(times, default=None)
 
 
+def repeated_moves(comments: Iterable[Comment], own_login: str) -> list[Comment]:
+    """Of the comments that announce one move in one round, all but the oldest."""
+    by_move: dict[str, list[Comment]] = {}
+    for key, group in marked(comments, own_login, _KIND).items():
+        by_move.setdefault(key.rpartition(",")[0], []).extend(group)
+    return [comment for group in by_move.values() for comment in group[1:]]
+
+
+def has_undated_label(labels: frozenset[str], history: Iterable[HistoryEntry], settings: IssueSettings) -> bool:
+    """Whether a clock must be started from the comments, because the history does not show its label."""
+    dated = {entry.label for entry in history}
+    starters = (settings.labels.wait_feedback, settings.labels.resolved)
+    return any(present_label(labels, name) and not present_label(dated, name) for name in starters)
+
+
 def round_of(start: datetime) -> str:
     return str(int(start.timestamp()))
 
@@ -132,14 +148,31 @@ def _labelled_at(snapshot: IssueSnapshot, label: str) -> datetime | None:
 
 def _answered_at(snapshot: IssueSnapshot, label: str, start: datetime) -> datetime | None:
     """A comment in the label's own second counts: of the two possible mistakes, that one closes nothing."""
+    asked = _commanded_at(snapshot, label) or start
     answers = (
         comment.created_at
         for comment in snapshot.comments
         if same_login(comment.author, snapshot.issue.author)
-        and comment.created_at >= start
-        and not (is_only_commands(comment) and label.casefold() in comment.body.casefold().split())
+        and comment.created_at >= min(asked, start)
+        and not _asks_for(comment, label)
     )
     return next(answers, None)
+
+
+def _commanded_at(snapshot: IssueSnapshot, label: str) -> datetime | None:
+    """When the label was asked for, if the bot put it on: after an outage that is long before, and may be answered."""
+    entries = _entries(snapshot, label)
+    if not entries or not same_login(entries[-1].actor, snapshot.own_login):
+        return None
+    asked = (comment.created_at for comment in snapshot.comments if _asks_for(comment, label))
+    return next((at for at in asked if all(at > entry.at for entry in entries[:-1])), None)
+
+
+def _asks_for(comment: Comment, label: str) -> bool:
+    given = (
+        command.arguments.casefold().split() for command in parse_commands(comment.body) if command.name == "label"
+    )
+    return any(words[:1] == ["add"] and label.casefold() in words[1:] for words in given)
 
 
 def _is_ours(snapshot: IssueSnapshot, label: str) -> bool:

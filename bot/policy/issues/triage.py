@@ -60,12 +60,14 @@ def pending_statements(
         issue.created_at >= since - _FIRST_EVENT_LAG and all(comment.created_at >= since for comment in comments)
     )
     if is_new and not same_login(issue.author, own_login):
-        # Keyed by their words, so that an edit of the body runs what it added and nothing again.
         commands = parse_commands(issue.body, settings.label_families)
-        keyed = {f"body {command.typed} {command.arguments[:80]}": command for command in commands}
-        said[:0] = [Statement(key, 0, issue.author, issue.created_at, command) for key, command in keyed.items()]
+        said[:0] = [Statement("body", 0, issue.author, issue.created_at, command) for command in commands]
+    # Keyed by their words, so that an edit runs what it added and nothing again.
+    keyed = (
+        replace(one, comment=f"{one.comment} {one.command.typed} {one.command.arguments[:80]}", index=0) for one in said
+    )
     done = {memo.key for memo in memos if memo.kind == "command"}
-    return [one for one in said if one.key not in done and _is_for_us(one, settings)]
+    return [one for one in keyed if one.key not in done and _is_for_us(one, settings)]
 
 
 def wants_welcome(
