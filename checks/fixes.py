@@ -39,10 +39,15 @@ def apply_suggestions(raw: bytes, findings: Iterable[Finding]) -> tuple[bytes, i
 
 def unified_diff(path: str, old: bytes, new: bytes) -> bytes:
     """A patch that `git apply` takes."""
-    names = [side + path.encode() + (b"\t" if " " in path else b"") for side in (b"a/", b"b/")]
+    names = [_patch_name(side + path) for side in ("a/", "b/")]
     before, after = (re.findall(rb"[^\n]*\n|[^\n]+", data) for data in (old, new))
     lines = difflib.diff_bytes(difflib.unified_diff, before, after, names[0], names[1])
     return b"".join(line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n" for line in lines)
+
+
+def _patch_name(name: str) -> bytes:
+    quoted = re.sub(r'["\\\x00-\x1f]', lambda found: f"\\{ord(found[0]):03o}", name)
+    return (f'"{quoted}"' if quoted != name else f"{name}\t" if " " in name else name).encode()
 
 
 def _end(line: str) -> str:

@@ -35,6 +35,7 @@ class Hit(NamedTuple):
     # For a fault with parts, such as several wrong dtypes: it is new only if a part is new to its operator.
     facets: frozenset[str] = frozenset()
     review_only: bool = False  # worth saying of new code, but not in a scan
+    edited_only: bool = False  # the same, and only if its own file was there before and the change edits it
 
 
 class Rule(ABC):

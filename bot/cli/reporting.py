@@ -48,7 +48,12 @@ RuleFlag = Annotated[
 JobsFlag = Annotated[int | None, typer.Option("--jobs", min=1, metavar="N", help="Processes; by default one a core.")]
 FailOnFlag = Annotated[
     Threshold | None,
-    typer.Option("--fail-on", case_sensitive=False, help="Exit with 1 if a finding is this severe or worse."),
+    typer.Option(
+        "--fail-on",
+        case_sensitive=False,
+        metavar="P0|P1|P2|P3",
+        help="Exit with 1 if a finding is this severe or worse.",
+    ),
 ]
 FormatFlag = Annotated[Format, typer.Option("--format", case_sensitive=False, help="The form of the report.")]
 OwnersFlag = Annotated[

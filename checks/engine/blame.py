@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from checks.engine.run import Sighting
 from checks.rule import OperatorRule
 from checks.source.diff import Change
 
 _LEAST_LIKENESS = 0.7
-_MAX_TWINS = 20
+_NEIGHBOURS = 3
 _MAX_COMPARED = 300  # characters
 
 
@@ -22,6 +22,9 @@ class Blame:
     def on_added_line(self, sighting: Sighting) -> bool:
         change = self._changes.get(sighting.hit.path)
         return change is not None and (change.opaque or not change.lines.added.isdisjoint(sighting.lines))
+
+    def is_edited(self, path: str) -> bool:
+        return path in self._changes and self._changes[path].status in ("modified", "renamed")
 
     def old_path(self, path: str) -> str | None:
         return self._changes[path].old_path if path in self._changes else path
@@ -35,28 +38,32 @@ class Blame:
         with_facets = [each for each in after if not known.issuperset(self._facets(each, False))]
         # Of two look-alikes, the one on a new line is the new one.
         after = sorted((each for each in after if not each.hit.facets), key=self.on_added_line)
-        for likeness in (self._same_text, self._edited_in_place, self._moved_text):
+        before, after = self._pair_off(before, after, self._same_text)
+        before, after = self._pair_reworded(before, after)
+        for likeness in (self._edited_in_place, self._moved_text):
             before, after = self._pair_off(before, after, likeness)
-        return [*with_facets, *self._without_reworded(before, after)]
+        return [*with_facets, *after]
 
-    def _without_reworded(self, before: Sequence[Sighting], after: Sequence[Sighting]) -> Iterator[Sighting]:
-        """Drop what stands where the same rule fired before, in much the same words: the edit did not cause it."""
-        earlier: defaultdict[Hashable, list[int]] = defaultdict(list)
-        for index, each in enumerate(before):
-            if spot := self._spot(each, True):
-                earlier[spot].append(index)
-        candidates = (
-            (_likeness(before[old], each), old, new)
-            for new, each in enumerate(after)
-            for old in earlier[self._spot(each, False)][:_MAX_TWINS]
-        )
-        pairs: dict[int, int] = {}
-        used = set()
-        for likeness, old, new in sorted(candidates, reverse=True):
-            if likeness >= _LEAST_LIKENESS and old not in used and new not in pairs:
-                pairs[new] = old
-                used.add(old)
-        return (each for new, each in enumerate(after) if new not in pairs)
+    def _pair_reworded(
+        self, before: Sequence[Sighting], after: Sequence[Sighting]
+    ) -> tuple[list[Sighting], list[Sighting]]:
+        """Pair what stands where the same rule fired before, in much the same words: the edit did not cause it."""
+        spots: defaultdict[Hashable, tuple[list[Sighting], list[Sighting]]] = defaultdict(lambda: ([], []))
+        for side, old in ((before, True), (after, False)):
+            for each in sorted(side, key=lambda each: each.hit.line):
+                if spot := self._spot(each, old):
+                    spots[spot][not old].append(each)
+        candidates = []
+        for olds, news in spots.values():
+            for rank, new in enumerate(news):
+                middle = rank * len(olds) // len(news)
+                near = olds[max(0, middle - _NEIGHBOURS) : middle + _NEIGHBOURS + 1]
+                candidates += [(_likeness(earlier, new), earlier, new) for earlier in near]
+        paired: set[int] = set()
+        for likeness, earlier, new in sorted(candidates, key=lambda candidate: -candidate[0]):
+            if likeness >= _LEAST_LIKENESS and paired.isdisjoint((id(earlier), id(new))):
+                paired |= {id(earlier), id(new)}
+        return [each for each in before if id(each) not in paired], [each for each in after if id(each) not in paired]
 
     def _spot(self, sighting: Sighting, old: bool) -> Hashable | None:
         path = self._path(sighting, old)

@@ -48,7 +48,7 @@ def review(
         findings=ordered_findings(
             _at_the_edit(sighting, finding, visitor.blame, options.language)
             for sighting, finding in to_findings(after, options)
-            if sighting in new
+            if sighting in new and (not sighting.hit.edited_only or visitor.blame.is_edited(sighting.hit.path))
         ),
         skipped=ordered_skips(skip for visit in visits.values() for skip in visit.skipped),
         files=tuple(_describe(changes, visits)),

@@ -67,7 +67,9 @@ class UnitChecker:
         else:
             run.check_files(self._rules, map(context.place, unit.files))
         pairs = to_findings(run.sightings, self._options)
-        findings = tuple(finding for sighting, finding in pairs if not sighting.hit.review_only)
+        findings = tuple(
+            finding for sighting, finding in pairs if not (sighting.hit.review_only or sighting.hit.edited_only)
+        )
         own_gaps = [skip for skip in run.gaps() if is_under(skip.path, unit.root)]
         uses = {
             "content": context.paths_read,

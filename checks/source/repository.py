@@ -146,12 +146,11 @@ class Repository:
     def inside(self, path: str) -> str:
         """A path as typed in the folder that was opened, as a path from the top."""
         if os.path.isabs(path) and self.work_tree:
-            return self._from_top(os.path.relpath(os.path.realpath(path), self.work_tree))
-        return self._from_top(self._prefix + path)
-
-    @staticmethod
-    def _from_top(path: str) -> str:
-        clean = posixpath.normpath(path.replace(os.sep, "/"))
+            clean = os.path.relpath(os.path.realpath(path), self.work_tree)
+        else:
+            clean = posixpath.normpath(self._prefix + path)
+        if clean.partition("/")[0] in ("", ".."):
+            raise SourceError(f"{path} is outside the repository in {os.path.abspath(self.directory)}")
         return "" if clean == "." else clean
 
     def _find(self, name: str) -> Revision | None:

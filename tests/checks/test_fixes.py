@@ -12,7 +12,7 @@ FIXED = TEXT.replace('wide ? "宽" : "窄"', '"宽"')
 SAVERS = {
     "plain": str.encode,
     "gbk crlf": lambda text: text.replace("\n", "\r\n").encode("gbk"),
-    "bom": lambda text: codecs.BOM_UTF8 + text.encode(),
+    'bom\t"quoted"': lambda text: codecs.BOM_UTF8 + text.encode(),
     "mixed": lambda text: text.replace("\n", "\r\n", 2).rstrip().encode(),
 }
 HOST = "math/scale/op_host"

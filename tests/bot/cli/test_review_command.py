@@ -156,6 +156,7 @@ def test_broken_settings(repo):
 def test_an_unknown_rule_or_path(repo):
     assert_refused(repo.review("--rule", "dead-ternery"), "did you mean dead-ternary")
     assert_refused(repo.scan("math/nothing"), "math/nothing")
+    assert_refused(repo.scan(repo.path.parent), "outside the repository")
 
 
 def test_review_and_scan_load_nothing_of_the_service(repo):

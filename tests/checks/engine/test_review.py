@@ -114,7 +114,8 @@ def test_two_processes_give_the_same_bytes_as_one(repo):
 def test_a_log_whose_message_only_grew_is_not_new_but_its_new_neighbour_is(repo):
     def check(*logs):
         guards = "".join(
-            f'    OP_CHECK_IF(c->GetInputShape({number})->GetDimNum() > 8,\n        OP_LOGE(c, "{log}"),\n        return false);\n'
+            f"    OP_CHECK_IF(c->GetInputShape({number})->GetDimNum() > 8,\n"
+            f'        OP_LOGE(c, "{log}"),\n        return false);\n'
             for number, log in logs
         )
         return {TILING: f"bool Check(gert::TilingContext* c)\n{{\n{guards}    return true;\n}}\n"}
@@ -124,3 +125,12 @@ def test_a_log_whose_message_only_grew_is_not_new_but_its_new_neighbour_is(repo)
         check((1, "y has too many dims"), (0, "bad rank of x: this operator takes tensors of up to eight dims"))
     )
     assert repo.review("--rule", "log-bare-macro").places() == [("log-bare-macro", TILING, 4)]
+
+
+def test_a_hit_for_edited_files_is_quiet_in_new_files_and_in_a_scan(repo, monkeypatch):
+    rule = load_rule("dead-ternary")
+    check = rule.check
+    monkeypatch.setattr(rule, "check", lambda *where: (hit._replace(edited_only=True) for hit in check(*where)))
+    report = reviewed(repo, {TILING: sound()}, {TILING: faulty(), OTHER: faulty("B")})
+    assert report.places() == [("dead-ternary", TILING, 4)]
+    assert repo.scan("--rule", "dead-ternary").places() == []
