@@ -89,6 +89,17 @@ def _whole(function: Function, at: int, end: int, before: bytes, style: NullStyl
             yield Event("test", at)
         elif not callee.isupper():
             yield Event("pass", at, callee, position)
+        elif _macro_dereferences(function, callee, position):
+            yield Event("use", at)
+
+
+def _macro_dereferences(function: Function, name: str, position: int) -> bool:
+    macro = function.file.check_macro(name)
+    if macro is None or position >= len(macro.parameters):
+        return False
+    parts, parameter = list(macro.condition.walk()), macro.parameters[position]
+    is_used = any(part.receiver is not None and part.receiver.key == parameter for part in parts)
+    return is_used and not any(part.kind == "null" for part in parts)
 
 
 def last_word(code: bytes) -> bytes:

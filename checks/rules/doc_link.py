@@ -68,7 +68,7 @@ def _is_path(link: Link) -> bool:
 
 def _is_missing(context: Context, target: str) -> bool:
     if target.startswith(".."):
-        return False  # on the web it leads to the forge's own pages, such as ../../issues
+        return "." in target.rpartition("/")[2].strip(".")  # ../../issues leads to one of the forge's own pages
     while (kind := context.kind(target)) is None:
         target = posixpath.dirname(target)
         if (kind := context.kind(target)) is not None:

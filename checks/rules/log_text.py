@@ -119,7 +119,7 @@ def _counts(file: CppFile, style: Wording, at: int, word: bytes) -> bool:
         )
     if _HUMPS.fullmatch(word.decode()) and not style.function_name.fullmatch(word.decode()):
         is_api = style.api_name.fullmatch(word.decode())
-        if not is_api and not re.search(rb'LOG\w*\(\s*"$', code[start:at]):  # a bare name counts as the log's tag only
+        if not is_api and not re.search(rb'[(,]\s*"$', code[start:at]):  # a bare name counts where it opens a text
             return False
     return not _REFERS.search(statement)
 
@@ -153,7 +153,7 @@ def _is_foreign(file: CppFile, operator: str, word: str) -> bool:
     style, own = file.context.profile.view(Wording), _plain(operator.rpartition("/")[2])
     api, function = style.api_name.fullmatch(word), style.function_name.fullmatch(word)
     named = api or function
-    if not named and not (_HUMPS.fullmatch(word) and f'"{word}"'.encode() in file.source.data):
+    if not named and not (_HUMPS.fullmatch(word) and f'"{word}'.encode() in file.source.data):
         return False
     name = _plain(named[1] if named else word)
     if name == own or file.mentions(word):
@@ -165,8 +165,8 @@ def _is_foreign(file: CppFile, operator: str, word: str) -> bool:
         return name in _operators(file.context, operator) or not any(other in name or name in other for other in apis)
     if name.encode() in _plain_code(file.context, file.path).replace(own.encode(), b" "):
         return False
-    if not function:  # a tag may name the operator's family
-        return name not in own and name in _operators(file.context, operator)
+    if not function:  # a tag may name the operator's family, or a later version that shares the code
+        return name not in own and not name.startswith(own) and name in _operators(file.context, operator)
     return name in _operators(file.context, operator) or (own not in name and _is_odd_one_out(file, word))
 
 

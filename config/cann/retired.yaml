@@ -6,10 +6,12 @@
 #   unless:   optional; a pattern that exempts the whole file
 #   names:    old to new. A list means that the right one depends on the use, and nothing is rewritten.
 migrations:
+  - paths: '(^|/)(op_kernel|common)/'
+    names:
+      __local_mem__: __ubuf__
   # The register API's old aliases. These names exist in no other API.
   - paths: &register-kernels '(^|/)(op_kernel|common)/.*(arch35|regbase)'
     names:
-      __local_mem__: __ubuf__
       MultiCopyConfig: NdDmaConfig
       MultiCopyLoopInfo: NdDmaLoopInfo
       MultiCopyParams: NdDmaParams

@@ -18,6 +18,7 @@ BROKEN = {
     "with a fragment": "[a](gone.md#part)",
     "in brackets": "[a](<gone too.md>)",
     "folder": "[a](./gone)",
+    "out of the repository": "[a](../../../gone.md)",
     "from the top": "[a](/docs/aclnnBlend.md)",
     "definition": "[a]: docs/gone.md",
     "html": '<td><a target="_blank" href="../gone.md">a</a></td>',
@@ -39,6 +40,7 @@ SOUND = {
 }
 MEANT = {
     "depth": ("[a](../CONTRIBUTING.md#rules)", "[a](../../CONTRIBUTING.md#rules)"),
+    "too far up": ("[a](../../../CONTRIBUTING.md)", "[a](../../CONTRIBUTING.md)"),
     "case": ("见[a](./docs/aclnnblend.md)。", "见[a](./docs/aclnnBlend.md)。"),
     "moved": ("[a](examples/run.cpp)", "[a](examples/arch35/run.cpp)"),
     "nothing alike": ("[a](docs/other.md)", None),

@@ -12,6 +12,7 @@ SLIPS = {
     "format": ('OP_LOGE(context, "The format must be NCDWH");', "no format `NCDWH`"),
     "other operator": ('OP_LOGD(context, "End InferShape4RowScale");', "`InferShape4RowScale`"),
     "other version": ('OP_LOGD(context, "End InferShape4BlendV2");', "`InferShape4BlendV2`"),
+    "subject": ('OP_LOGE(context, "RowScale tiling failed");', "`RowScale`"),
     "tag": ('OP_LOGD("RowScale", "done");', "`RowScale`"),
     "operator of another repository": (
         'OP_LOGD(context, "Begin InferShape4Blend"); OP_LOGD(context, "End InferShape4Warp");',

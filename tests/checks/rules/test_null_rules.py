@@ -20,6 +20,7 @@ TOO_LATE = {
     "macro": "int n = x->Rank();\nOP_CHECK_NULL(x, return 1);",
     "if": "int n = x->Rank();\nif (flag || x == nullptr) { return 1; }",
     "same condition": "if (x->Rank() > 8 || x == nullptr) { return 1; }",
+    "by a check macro": "OP_CHECK_MAX_DIM(x, 8, return 1);\nOP_CHECK_NULL(x, return 1);",
     "in a callee": "if (x->IsEmpty()) { return 0; }\nauto ret = CheckParams(x);",
     "by a callee": "int n = RankOf(x);\nCHECK_RET(x != nullptr, 1);",
     "local": "auto* p = Get(); int n = *p;\nOP_CHECK_NULL_WITH_CONTEXT(context, p);",

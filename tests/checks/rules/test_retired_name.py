@@ -39,5 +39,6 @@ def test_other_names_are_not(line):
 
 
 def test_a_migration_holds_on_its_own_paths_only():
-    assert check("__local_mem__ T* p;", "norm/blend/op_kernel/arch22/blend.h") == []
+    assert check("MultiCopyParams<T, 2> p;", "norm/blend/op_kernel/arch22/blend.h") == []
+    assert len(check("__local_mem__ T* p;", "norm/blend/op_kernel/blend.cpp")) == 1
     assert len(check("MicroAPI::Add(a, b);", "math/blend/op_kernel/arch35/blend.h")) == 1
