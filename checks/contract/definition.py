@@ -26,6 +26,7 @@ class Definition(NamedTuple):
     products: dict[str, Place]  # where each is registered
     dtypes: dict[tuple[str, bool], dict[str, Statement]]  # by name and whether it is an output, then by product
     complete: bool = False  # no product is registered through a variable
+    serves: tuple[str, ...] = ()  # the registered products; all, where nothing says which
 
 
 class _Declared(NamedTuple):
@@ -54,6 +55,27 @@ def definition(context: Context, operator: str) -> Definition | None:
     folder = operator.rpartition("/")[2].replace("_", "").lower()
     found = [one for one in found if one.name.lower() == folder] or found
     return found[0] if len(found) == 1 else None
+
+
+@fact
+def interface(context: Context, operator: str) -> Definition | None:
+    """The definition; with neither it nor a prototype, the README's table gives the parameters' order."""
+    everywhere = tuple(context.profile.view(Vocabulary).products)
+    if defined := definition(context, operator):
+        return defined if defined.complete or defined.products else defined._replace(serves=everywhere)
+    readme = f"{operator}/README.md"
+    sources = (
+        context.read(place.path) or b""
+        for place in context.files(operator)
+        if place.is_cpp and place.layer in ("host", "graph")
+    )
+    if context.read(readme) is None or any(b"OpDef" in source or b"REG_OP" in source for source in sources):
+        return None
+    from checks.docs.documented import document  # slow to import, and other readers of definitions never get here
+
+    rows = document(context, readme).rows.get("", [])
+    inputs, outputs = (tuple(row.name for row in rows if row.direction == way) for way in ("in", "out"))
+    return Definition("", inputs, outputs, {}, {}, serves=everywhere)
 
 
 def _prototypes(file: CppFile) -> Iterator[Definition]:
@@ -88,10 +110,14 @@ def _definitions(file: CppFile, vocabulary: Vocabulary) -> Iterator[Definition]:
             for key, statement in latest.items():
                 if statement:
                     dtypes.setdefault(key, {})[product] = statement
+        serves = tuple(products)
+        if b"AddConfig" not in code:
+            serves = tuple(vocabulary.products)
+            dtypes = {(one.name, one.output): dict.fromkeys(serves, one.dtypes) for one in own if one.dtypes}
         inputs, outputs = (
             tuple(dict.fromkeys(one.name for one in own if one.output == side)) for side in (False, True)
         )
-        yield Definition(found[1].decode(), inputs, outputs, products, dtypes, complete)
+        yield Definition(found[1].decode(), inputs, outputs, products, dtypes, complete, serves)
 
 
 def _overrides(file: CppFile, declared: list[_Declared], config: re.Match[bytes]) -> list[_Declared]:

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 
 from checks.context import Context, Skip, fact
 from checks.contract.calls import Interpreter
-from checks.contract.definition import Definition, definition
+from checks.contract.definition import Definition, interface
 from checks.contract.limits import Outcome, limits_of, place_of
 from checks.contract.model import Contract, Place, Support
-from checks.contract.program import Program, program
+from checks.contract.program import Program, program, readable
 from checks.contract.symbols import Dtype, Site, Slot, Symbol, Tensor, condition
 from checks.cpp.file import CppFile
 from checks.cpp.function import Function
@@ -79,7 +79,7 @@ def _is_free(argument: Dtype | Tensor, outcome: Outcome) -> bool:
 @fact
 def registered_contract(context: Context, operator: str) -> Contract | None:
     """The definition's dtypes, read without following any code; None if the host code may narrow them."""
-    defined = definition(context, operator)
+    defined = interface(context, operator)
     if defined is None:
         return None
     code = program(context, operator, HOST_LAYERS)
@@ -89,19 +89,20 @@ def registered_contract(context: Context, operator: str) -> Contract | None:
             continue
         for statement in file.source.code.split(b";"):
             named = _DTYPE_NAME.findall(statement) if b"DT_" in statement else None
-            if (
-                named
-                and _LIST_OR_CHECK.search(statement)
-                and code.vocabulary.dtypes_in(b" ".join(named).decode()) not in registered
-            ):
+            listed = (
+                code.vocabulary.dtypes_in(b" ".join(named).decode())
+                if named and _LIST_OR_CHECK.search(statement)
+                else None
+            )
+            if listed and (listed not in registered or any(one & listed and one - listed for one in registered)):
                 return None
-    return Contract(defined.name, {}, limits_of({product: [] for product in defined.products}, defined))
+    return Contract(defined.name, {}, limits_of({product: [] for product in defined.serves}, defined))
 
 
 @fact
 def operator_contract(context: Context, operator: str, products: tuple[str, ...]) -> Contract | None:
     """Shape inference speaks for every product; tiling and the definition only for those that it registers."""
-    defined = definition(context, operator)
+    defined = interface(context, operator)
     if defined is None:
         return None
     code = program(context, operator, HOST_LAYERS)
@@ -109,11 +110,13 @@ def operator_contract(context: Context, operator: str, products: tuple[str, ...]
     entries = list(_entries(code, defined.name))
     for tiling in (False, True):
         rivals = [(file, function) for is_tiling, file, function in entries if is_tiling == tiling]
+        if not any(code.idioms.registers(file.source.data, tiling) for file in code.files_with("")):
+            rivals = _uncalled(code, code.idioms.tiling_context if tiling else code.idioms.shape_context)
         for file, function in rivals:
             served = tuple(
                 product
                 for product in products
-                if (not tiling or product in defined.products)
+                if (not tiling or product in defined.serves)
                 and [other for other, _ in rivals if code.built_for(other.path, product)] == [file]
             )
             for product, outcome in _outcomes(function, [None], served, _host(code, defined, tiling))[0].items():
@@ -132,12 +135,23 @@ def _entries(code: Program, name: str) -> Iterator[tuple[bool, CppFile, Function
         if not idioms.entry.search(file.source.data):
             continue
         for operator, chain in idioms.entry.findall(file.source.code):
-            for method, target in _REGISTERED.findall(chain) if operator.decode() == name else ():
+            for method, target in _REGISTERED.findall(chain) if name in (operator.decode(), "") else ():
                 tiling = method.decode() in idioms.tiling_entries
                 if tiling or method.decode() in idioms.shape_entries:
                     found = code.functions(target.decode(), file)
                     if len(found) == 1:
                         yield tiling, file, found[0]
+
+
+def _uncalled(code: Program, context_type: str) -> list[tuple[CppFile, Function]]:
+    """Where the registration is out of sight, an entry is a function that takes the context and has no caller."""
+    return [
+        (file, function)
+        for file in code.files_with(context_type)
+        for function in readable(file)
+        if not function.owner and [context_type in one.type for one in function.parameters] == [True]
+        if sum(len(other.mentions(function.name)) for other in code.files_with(function.name)) == 1
+    ]
 
 
 def _outcomes(

@@ -173,10 +173,10 @@ class Evaluator(ABC):
         key = (frame.file.path, name)
         if key in self.program.constants:
             return self.program.constants[key]
-        found = frame.file.constant(name)
+        found = frame.file.constant(name) or self.program.own_constant(name)
         if found is None or self._constant_depth > _MAX_CONSTANT_DEPTH:
-            self.program.constants[key] = None
-            return None
+            self.program.constants[key] = self.idioms.constants.get(name)
+            return self.program.constants[key]
         self._constant_depth += 1
         value = self.value(found.value, Frame(found.file, "", Slot(""), frame.site))
         self._constant_depth -= 1

@@ -14,6 +14,9 @@ class Idioms:
         self.shape_entries = frozenset(code["shape-entries"])
         self.tiling_entries = frozenset(code["tiling-entries"])
         self.entry = re.compile(rf"{code['entry-macros']}\s*\(\s*(\w+)\s*\)([^;]*)".encode())
+        self.shape_context: str = code["shape-context"]
+        self.tiling_context: str = code["tiling-context"]
+        self.constants: dict[str, int] = code["constants"]
         self.tiling_run: str = code["tiling-run"]
         self.tiling_steps: list[str] = code["tiling-steps"]
         self.tiling_fits: str = code["tiling-fits"]
@@ -48,6 +51,11 @@ class Idioms:
         words += [self.tiling_run, self.tiling_registry, self.launch_scope.rstrip(":"), code["telling-names"]]
         self._telling = re.compile("|".join(words))
         self._words: dict[bytes, bool] = {}
+
+    def registers(self, source: bytes, tiling: bool) -> bool:
+        return any(
+            f".{method}(".encode() in source for method in (self.tiling_entries if tiling else self.shape_entries)
+        )
 
     def is_telling(self, word: bytes) -> bool:
         """Code without such a word, that calls none which has one, says nothing about the contract."""

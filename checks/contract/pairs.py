@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from checks.context import Context, Skip, fact
-from checks.contract.definition import definition
+from checks.contract.definition import definition, interface
 from checks.contract.enforced import api_contract, api_function, operator_contract, registered_contract
 from checks.contract.model import Aspect, Contract, Limit
 from checks.contract.vocabulary import Vocabulary, fold
@@ -123,7 +123,7 @@ class Pair:
         """Each documented parameter's folded name in the code: by name, or by position if all else lines up."""
         rows = self.doc.rows[self.section]
         function = api_function(self._context, self.operator, self.function) if self.handwritten else None
-        defined = None if function else definition(self._context, self.operator)
+        defined = None if function else interface(self._context, self.operator)
         if function:
             groups = [(rows, [one.name for one in function.parameters])]
         elif defined:
@@ -185,6 +185,11 @@ def documents(context: Context, operator: str) -> list[Document]:
     return found
 
 
+def _by_file_name(context: Context, operator: str, doc: Document) -> list[str]:
+    name = doc.page.path.rpartition("/")[2].removesuffix(".md")
+    return [name if api_function(context, operator, name) else name + context.profile.view(Vocabulary).first_stage]
+
+
 @fact
 def documented_products(context: Context, operator: str) -> tuple[str, ...]:
     """The code is followed only on the products that some page supports."""
@@ -204,7 +209,7 @@ def pairs(context: Context, operator: str) -> list[Pair]:
                 continue  # the second stage takes no tensors
             function = section + vocabulary.first_stage if section + vocabulary.first_stage in first_stages else section
             if not section and not is_readme(doc.page.path):
-                candidates = first_stages or list(dict.fromkeys(declared))
+                candidates = first_stages or list(dict.fromkeys(declared)) or _by_file_name(context, operator, doc)
                 if len(candidates) != 1:
                     continue
                 function = candidates[0]

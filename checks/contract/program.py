@@ -12,7 +12,7 @@ from checks.contract.idioms import Idioms
 from checks.contract.statements import Block, body_of
 from checks.contract.symbols import Symbol
 from checks.contract.vocabulary import Vocabulary
-from checks.cpp.file import CppFile, cpp_file
+from checks.cpp.file import Constant, CppFile, cpp_file
 from checks.cpp.function import Function
 
 _ONLY_WORDS = bytes(
@@ -101,6 +101,11 @@ class Program:
             self._fields[member] = list(found.pop()) if len(found) == 1 else []
         return self._fields[member]
 
+    def own_constant(self, name: str) -> Constant | None:
+        """From the one header of the operator that has it, for an #include that leads out of the tree and back."""
+        headers = [file for file in self.files_with(name) if file.path.endswith(".h") and file.source.constants(name)]
+        return headers[0].constant(name) if len(headers) == 1 else None
+
     def defines(self, name: str) -> bool:
         return name.encode() in self._defined
 
@@ -125,7 +130,7 @@ class Program:
     def _defined(self) -> dict[bytes, list[Function]]:
         defined: dict[bytes, list[Function]] = {}
         for file in self.files_with("{"):
-            for function in _readable(file):
+            for function in readable(file):
                 for name in {function.name, function.owner} - {""}:  # a class tells what its methods do
                     defined.setdefault(name.encode(), []).append(function)
         return defined
@@ -175,7 +180,7 @@ class Program:
         yield from self.files_with(word)
 
 
-def _readable(file: CppFile) -> list[Function]:
+def readable(file: CppFile) -> list[Function]:
     try:
         return file.functions
     except Skip as skip:

@@ -4,6 +4,10 @@ A dtype that is documented and refused breaks callers who follow the docs; one t
 is either unusable or untested. An operator's README is compared with its definition and tiling, and an API page
 with that API's checks, product by product. A dtype that depends on a mode or on another parameter is not reported.
 
+Three weaker kinds are raised only in a review of the change that brings them in: a tensor whose dtype an API never
+checks, a product's exception that a list shared by all products lets through, and a README that is wider than the
+definition where a CPU kernel or one outside the repository may make up the difference.
+
 ## Bad
 
 ```cpp

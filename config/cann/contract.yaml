@@ -146,6 +146,10 @@ code:
   shape-entries: [InferShape]
   tiling-entries: [Tiling]
   entry-macros: 'IMPL_OP\w*'
+  shape-context: InferShapeContext
+  tiling-context: TilingContext
+  # The library's own constants, for a tree that lacks their header.
+  constants: {MAX_SUPPORT_DIMS_NUMS: 8}
   # A tiling class is run by this method, which calls these in turn. A registry tries each registered class.
   tiling-run: DoTiling
   tiling-steps: [GetShapeAttrsInfo, GetPlatformInfo, IsCapable, DoOpTiling]

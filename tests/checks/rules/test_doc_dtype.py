@@ -192,3 +192,13 @@ def test_a_parameter_tied_to_another_promises_no_more_than_that_one():
 def test_the_target_of_a_cast_may_be_refused():
     cast = "OP_CHECK_RESULT_DTYPE_CAST_FAILED(DataType::DT_FLOAT, input->GetDataType(), return false);"
     assert scanned(api_hits(CHECK.format("NEW") + cast)) == []
+
+
+def test_a_definition_that_names_no_product_speaks_for_all():
+    assert len(scanned(operator_hits("FLOAT16", configs=[]))) == 1
+
+
+def test_a_tiling_list_that_equals_another_parameters_is_still_followed():
+    body = f"OP_CHECK_IF(context->GetInputDesc(0)->GetDataType() != ge::DT_FLOAT, {REFUSE});"
+    extra = 'this->Input("scale").DataType({ge::DT_FLOAT}); this->AICore().AddConfig("ascend950");'
+    assert len(operator_hits(files={op.TILING: op.tiling(body)}, configs=[], extra=extra)) == 1

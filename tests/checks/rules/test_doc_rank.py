@@ -115,3 +115,16 @@ def test_a_usage_note_counts_beside_the_rank_column():
     assert api_hits("OP_CHECK_WRONG_DIMENSION(input, 2, return false);", usage="当mode为0时，shape支持2维。") == []
     (hit,) = api_hits("OP_CHECK_MAX_DIM(input, 8, return false);", usage="self最大维度不能超过2。")
     assert "allows only 0-2" in hit.message.en
+
+
+def test_without_a_registration_or_a_definition_the_entry_and_the_order_are_inferred():
+    code = op.infershape(ABOVE_EIGHT, LIMIT).rpartition("IMPL_OP")[0]
+    (hit,) = hits("doc-rank", {op.README: op.readme("- x1不超过6维。"), op.INFERSHAPE: code})
+    assert "accepts rank 0-8 for `x1`" in hit.message.en
+
+
+def test_a_page_with_no_prototype_is_paired_by_its_name():
+    doc = "# aclnnBlend\n\n| 参数名 | 输入/输出 | 维度 |\n|---|---|---|\n| self | 输入 | 0-6 |\n"
+    code = op.api("OP_CHECK_MAX_DIM(input, MAX_SUPPORT_DIMS_NUMS, return false);")
+    (hit,) = hits("doc-rank", {op.API_DOC: doc, op.API: code})
+    assert "accepts rank 0-8 for `self`" in hit.message.en
