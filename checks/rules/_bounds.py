@@ -92,7 +92,13 @@ def _limits(bounds: list[tuple[str, int]]) -> Limits:
 
 def stated(log: Log) -> tuple[Limits, str]:
     """The limits that the message demands, and the words in which it does."""
-    text = " ".join(_filled_in(log).lower().split())
+    written = " ".join(_filled_in(log).split())
+    limits, phrase = _read(written.lower())
+    at = written.lower().find(phrase)
+    return limits, written[at : at + len(phrase)] if at >= 0 else phrase
+
+
+def _read(text: str) -> tuple[Limits, str]:
     if _BARE_BOUND.fullmatch(text):
         text = "must be " + text
     bounds, phrases = [], []

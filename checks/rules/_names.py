@@ -1,4 +1,4 @@
-"""The words by which a message names a variable or a parameter."""
+"""The words by which a message names a variable, a parameter or a dtype."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from functools import lru_cache
 from checks.cpp.expr import Expr
 from checks.cpp.function import Function
 from checks.cpp.logs import Log
+from checks.profile import Profile
 
 _WORD = re.compile(r"(?:[A-Z]+(?![a-z])|[A-Z]?[a-z]+)\d*|\d+")
 # Words in names that do not tell one parameter from another.
@@ -19,6 +20,8 @@ LITERAL = re.compile(rb'"([^"]*)"')
 VALUE_WORD = re.compile(rb"\b(?!static_cast|if\b|nullptr|u?int\d+_t\b|[A-Z_\d]+\b)[A-Za-z_]\w*\b(?!::)")
 _FETCH = re.compile(rb"Get\w*(?:Input|Output)\w+\([A-Z\d_]+\)")
 _TARGET = re.compile(rb"(\w+) = [\w>-]+$")
+_EXCLUDED_DTYPE = re.compile(rb"!= [\w:]*?DT_(\w+)")
+_DENIAL = re.compile(rb"not|n't")
 _RELATES = re.compile(rb"when|if |match|same|equal to|consistent")
 
 
@@ -45,14 +48,18 @@ def is_named_in(words: frozenset[str], text: str) -> bool:
 def _stem(name: bytes) -> str:
     """`gamma` of `inputGammaShape`."""
     words = map(str.lower, _WORD.findall(name.decode()))
-    return "".join(word for word in words if word.rstrip("0123456789") not in FILLER)
+    stem = "".join(word for word in words if word.rstrip("0123456789") not in FILLER)
+    return "out" if name == b"out" else stem
 
 
 def fetched_parameters(function: Function) -> set[str]:
-    """The inputs and outputs that a function takes into variables, each from a fixed position."""
+    """The tensors that a function is given, and the inputs and outputs that it takes from a fixed position."""
     code = function.code
     targets = (_TARGET.search(code, code.rfind(b"\n", 0, at.start()) + 1, at.start()) for at in _FETCH.finditer(code))
-    return {_stem(target[1]) for target in targets if target} - {""}
+    names = [target[1] for target in targets if target]
+    if b"->Get" in code:
+        names += [name.encode() for name, declared in function.parameters if "Tensor*" in declared.replace(" ", "")]
+    return set(map(_stem, names)) - {""}
 
 
 def crossed(log: Log, fetched: set[str]) -> tuple[str, str] | None:
@@ -63,8 +70,28 @@ def crossed(log: Log, fetched: set[str]) -> tuple[str, str] | None:
     if len(tested) != 1 or not tested.keys() <= fetched:
         return None
     text, (own, variable) = b" ".join(LITERAL.findall(log.written)), tested.popitem()
-    if own.encode() in text.lower().replace(b"_", b"") or _RELATES.search(text):
+    if is_named_in(frozenset([own]), text.decode()) or _RELATES.search(text):
         return None
     words = {_stem(word): word for word in re.findall(rb"\w+", text)}
-    named = [word for stem, word in words.items() if stem in fetched and stem not in own]
-    return (variable.decode(), named[0].decode()) if len(named) == 1 else None
+    named = [word for stem, word in words.items() if stem in fetched - {"out"} and stem not in own and own not in stem]
+    return (variable.decode(), named[0].decode()) if len(named) == 1 and own not in words else None
+
+
+def crossed_dtypes(log: Log) -> tuple[str, str] | None:
+    """The dtypes that the guard accepts and those that the message demands, if no dtype is among both."""
+    accepted = [name.decode() for name in _EXCLUDED_DTYPE.findall(log.lead)]
+    text = b" ".join(LITERAL.findall(log.written)) if accepted else b""
+    words = set(re.findall(r"[A-Z0-9]+(?:_E\dM\d\w*)?", text.decode().upper()))
+    if not words or not words.isdisjoint(accepted) or _RELATES.search(text.lower()) or _DENIAL.search(text):
+        return None
+    names = log.function.file.context.profile.view(_dtype_names)
+    said = {names[word] for word in words if word in names}
+    if not said or not said.isdisjoint(names.get(name) for name in accepted) or not log.condition:
+        return None
+    is_whitelist = all(test.name == "!=" for test in log.condition.split("&&"))
+    return (", ".join(accepted), ", ".join(sorted(said))) if is_whitelist and names.keys() >= set(accepted) else None
+
+
+def _dtype_names(profile: Profile) -> dict[str, str]:
+    dtypes = profile.section("contract")["dtypes"]
+    return {spelling: name for name, others in dtypes.items() for spelling in (name, *others)}

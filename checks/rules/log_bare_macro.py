@@ -216,7 +216,11 @@ def _is_attribute(log: Log, checks: list[Expr]) -> bool:
     operator = context.place(log.function.file.path).operator
     variables = {_flat(part.name) for test in checks for part in test.walk() if not is_constant(part)}
     named = variables.intersection(map(_flat, re.findall(r"\w+", log.words)))
-    return bool(named and operator and not named.isdisjoint(_attributes(context, operator)))
+    # A file that reads no attribute is a library below the checks, whose fields merely share the names.
+    getters = (getter for getter, aspect in log.style.getters.items() if aspect == "value")
+    if not named or not any(map(log.function.file.mentions, getters)):
+        return False
+    return bool(operator and not named.isdisjoint(_attributes(context, operator)))
 
 
 @fact

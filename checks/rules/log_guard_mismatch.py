@@ -2,7 +2,7 @@
 
 Such a message sends the user after the wrong input. It usually comes from a copied check. The rule reports a
 message that prints the twin of the tested value, one that names another parameter than the
-tested one, and one whose stated limit differs from the guard's, if only by one.
+tested one, and one whose stated dtype or limit differs from the guard's, if only by one.
 
 ## Bad
 
@@ -35,7 +35,17 @@ from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
 from checks.rules import _bounds
 from checks.rules._code import identity, is_host_side, quote
-from checks.rules._names import FILLER, LITERAL, VALUE_WORD, crossed, fetched_parameters, is_named_in, telling, words_of
+from checks.rules._names import (
+    FILLER,
+    LITERAL,
+    VALUE_WORD,
+    crossed,
+    crossed_dtypes,
+    fetched_parameters,
+    is_named_in,
+    telling,
+    words_of,
+)
 from checks.text import Text
 
 _MAX_TWINS = 10
@@ -71,6 +81,8 @@ class LogGuardMismatch(FileRule):
                     )
                 if hit is None and (names := crossed(log, fetched)) and log.guard:
                     hit = _wrong_parameter(_Check(log), *names)
+                if hit is None and (dtypes := crossed_dtypes(log)) and log.guard:
+                    hit = _wrong_dtypes(_Check(log), *dtypes)
                 if hit is None and _may_state_limit(log) and log.guard and log.said:
                     hit = _wrong_limit(_Check(log))
                 if hit:
@@ -238,6 +250,15 @@ def _wrong_parameter(check: _Check, tested: str, named: str) -> Hit:
         Text(
             f"The guard tests `{tested}`, but the message names `{named}`. Make the two agree.",
             f"判断的是 `{tested}`，日志写的却是 `{named}`。请让两者一致。",
+        )
+    )
+
+
+def _wrong_dtypes(check: _Check, accepted: str, said: str) -> Hit:
+    return check.hit(
+        Text(
+            f"The message asks for {said}, but the guard accepts only {accepted}. Correct whichever is wrong.",
+            f"日志要求 {said}，而判断条件只接受 {accepted}。请改正其中错误的一方。",
         )
     )
 

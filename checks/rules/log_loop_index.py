@@ -1,7 +1,8 @@
 """An error raised for one axis in a loop over axes does not say which axis.
 
 The user learns that a shape is wrong, but not where. The message is enough if it shows the loop's index, or the
-whole of every shape that the guard compares. A test of one shape for an empty or unknown axis is left alone.
+whole of every shape that the guard compares. A test of one shape for an empty or unknown axis is left alone,
+unless its message demands that each axis be positive.
 
 ## Bad
 
@@ -41,6 +42,7 @@ from checks.rule import FileRule, Hit
 from checks.rules._code import is_host_side, quote
 from checks.text import Text
 
+_POSITIVE = re.compile(r"dim\w* (?:\w+ ){0,3}(?:must|should) be (?:positive|greater than 0|> 0)", re.IGNORECASE)
 _SHAPE_NAME = re.compile(r"[sS]hape_?\[[^\]]*\]$")
 
 
@@ -79,7 +81,7 @@ def _judge(log: Log, condition: Expr) -> Hit | None:
     tests = [_in_terms_of_index(function, test, inside, log.start) for test in condition.atoms()]
     axes = [part for test in tests for part in test.walk() if _is_axis(log, part, index)]
     shapes = {axis.receiver for axis in axes if axis.receiver}
-    if not shapes or (len(shapes) == 1 and all(_is_about_emptiness(function, test) for test in tests)):
+    if not shapes or (len(shapes) == 1 and _is_about_emptiness(log, tests, axes)):
         return None
     if _is_pinned(log, index, inside):
         return None
@@ -132,10 +134,13 @@ def _is_axis(log: Log, expr: Expr, index: str) -> bool:
     return whole.aspect == "shape" if whole else _SHAPE_NAME.search(expr.key) is not None
 
 
-def _is_about_emptiness(function: Function, test: Expr) -> bool:
-    _, comparison, bound = relation(test)
-    value = function.file.integer(bound, test.start)
-    return value is None or value <= 0 or (comparison, value) == ("<", 1)
+def _is_about_emptiness(log: Log, tests: list[Expr], axes: list[Expr]) -> bool:
+    """Whether the guard is against an empty or unknown axis, which is a fault of the tensor as a whole."""
+    relations = [relation(test) for test in tests]
+    if _POSITIVE.search(log.words) and all(left in axes and sign in ("<", "<=") for left, sign, _ in relations):
+        return False  # it is put to the user as a limit on each axis
+    bounds = [(sign, log.function.file.integer(right, log.start)) for _, sign, right in relations]
+    return all(bound is None or bound <= 0 or (sign, bound) == ("<", 1) for sign, bound in bounds)
 
 
 def _shows_index(value: Expr, index: str) -> bool:

@@ -6,7 +6,8 @@ something false. The rule reports:
 
 - the wrong family: a dtype under `VALUE`, one axis's length under `SHAPEDIM` (which is the rank), a parameter
   under `CONFIG` (which is for files);
-- too few or too many arguments, swapped arguments, or a requirement where the actual value belongs;
+- too few or too many arguments, swapped arguments, a number in place of text, or a requirement where the actual
+  value belongs;
 - a printf placeholder in a plain string, which is shown as it stands;
 - `GetNodeType()` for the operator's name where the neighbouring calls pass `GetNodeName()`;
 - a deprecated `OP_LOGE_WITH_INVALID_*` macro.
@@ -38,6 +39,7 @@ from checks.cpp.aspects import Tracer
 from checks.cpp.expr import Expr
 from checks.cpp.logic import is_constant
 from checks.cpp.logs import Log, LogStyle, logs_in
+from checks.cpp.values import sort_of
 from checks.layout import Place
 from checks.rule import FileRule, Hit
 from checks.rules._aspects import ASPECT_NAMES
@@ -50,7 +52,7 @@ _UNFIT = {
     "dtype": {"format", "rank", "size", "axis", "shape", "length"},
     "format": {"dtype", "rank", "size", "axis", "shape", "length"},
     "shape": {"dtype", "format", "rank", "size"},
-    "rank": {"dtype", "format", "axis", "length"},
+    "rank": {"dtype", "format", "axis", "length", "size"},
     "size": {"dtype", "format", "rank", "length"},
     "length": {"dtype", "format", "rank"},
 }
@@ -58,7 +60,7 @@ _NAMED_LIKE = {
     "dtype": re.compile(rb"[dD]type(?!s?(?:Size|Bytes|Len))|DType|GetDataType"),
     "format": re.compile(rb"[a-z]Format_?\)"),
     "rank": re.compile(rb"GetDimNum\(\)\)"),
-    "size": re.compile(rb"GetShapeSize"),
+    "size": re.compile(rb"GetShapeSize\(\)\)"),
     "shape": re.compile(rb"ToString\([^()]*[sS]hape"),
 }
 _PLACEHOLDER = re.compile(r"(?<!%)%(?:ll?|z)?[sduf](?![a-zA-Z])")
@@ -86,7 +88,7 @@ class LogMacroMisuse(FileRule):
                 )
                 yield _hit(log, message)._replace(severity="P3")
             elif log.name in log.style.arity and not _is_plainly_right(log) and log.arguments:
-                fault = _placeholder(log) or _count(log) or _config(log) or _order(log) or _family(log)
+                fault = _placeholder(log) or _count(log) or _config(log) or _order(log) or _number(log) or _family(log)
                 if fault:
                     yield _hit(log, fault)
 
@@ -186,6 +188,18 @@ def _order(log: Log) -> Text | None:
     return None
 
 
+def _number(log: Log) -> Text | None:
+    if log.style.aspect_of.get(log.name) in (None, "count"):  # a count of tensors is passed as a number
+        return None
+    for position in range(2, len(log.arguments)):
+        if sort_of(log.function, log.argument(position), log.style) in ("integer", "float"):
+            return Text(
+                f"`{log.name}` takes text, but {_shown(log, position)} is a number. Convert it to a string first.",
+                f"`{log.name}` 的参数必须是字符串，而 {_shown(log, position)} 是数值。请先转换为字符串。",
+            )
+    return None
+
+
 def _literal(log: Log, expr: Expr) -> str | None:
     """The text of an argument that is the same on every run."""
     if expr.kind == "call" and expr.receiver and log.style.is_conversion(expr.name):
@@ -238,7 +252,8 @@ def _family(log: Log) -> Text | None:
     tested = set(log.function.resolve(log.condition, log.start, depth=1).walk()) | set(log.condition.walk())
     if tested.isdisjoint(values) or _is_compared_across(log, values, aspect):
         return None
-    if (aspect, claimed) == ("length", "rank") and re.search("dim|shape|rank", log.said[0].key):
+    is_named_rank = re.search("dim|shape|rank", log.said[0].key) or "dim" in values[0].name.lower()
+    if claimed == "rank" and aspect in ("length", "size") and is_named_rank:
         return None  # the list is a shape
     form = log.style.families[claimed].index(log.name)
     better = log.style.families["shape"][max(form, 1)] if aspect == "axis" else log.style.families[aspect][form]
@@ -267,7 +282,7 @@ def _is_compared_across(log: Log, values: list[Expr], aspect: str) -> bool:
 
 def _outnumbers(style: LogStyle, arguments: list[str], times: int) -> bool:
     named, typed = (sum(getter in text for text in arguments) for getter in (style.node_name, style.node_type))
-    return named >= typed * times
+    return named >= typed * times or named >= typed == 1
 
 
 def _node_types(logs: list[Log]) -> Iterator[Hit]:

@@ -1,7 +1,8 @@
 """A null check that tests another pointer than the one just obtained.
 
 The mark of a copied line: a pointer is fetched, and the check after it tests one that is already known not to be
-null, or one that the fetch has just used. The new pointer is never checked. Fetching several pointers and then
+null, or one that the fetch has just used. The new pointer is never checked. A run of checks that tests one parameter
+twice and another never is reported too. Fetching several pointers and then
 checking each of them is fine.
 
 ## Bad
@@ -76,7 +77,7 @@ class NullCheckTarget(FileRule):
                 if function.is_within_limits and _is_suspect(function, match.start(), tested) and function.parses:
                     node = function.syntax.node_at(match.start(1 if match[1] else 4)).parent
                     guard = as_guard(function, node) if node else None
-                    if guard and (hit := _judge(function, guard)):
+                    if guard and (hit := _judge(function, guard) or _repeated_parameter(function, guard)):
                         yield hit
 
 
@@ -133,6 +134,37 @@ def _judge(function: Function, guard: Guard) -> Hit | None:
     return Hit(file.path, line, message, end_line, tuple(notes), suggestion, key=identity(old, new))
 
 
+def _repeated_parameter(function: Function, guard: Guard) -> Hit | None:
+    """A run of checks that tests one parameter twice, and another of its type, which is used, never."""
+    tested, statement = _tested_pointer(guard), guard.node.parent if guard.macro else guard.node
+    declared = function.type_of(tested.name) if tested and tested.kind == "name" else ""
+    if tested is None or statement is None or (tested.name, declared) not in function.parameters:
+        return None
+    earlier = statement.prev_named_sibling
+    while (check := as_guard(function, earlier) if earlier else None) and _tested_pointer(check) not in (tested, None):
+        earlier = earlier.prev_named_sibling if earlier else None
+    if check is None or _tested_pointer(check) != tested:
+        return None
+    for name, other in function.parameters:
+        is_alike = other.removeprefix("const ") == declared.removeprefix("const ")
+        if is_alike and name != tested.name and function.mentions(name) and not _is_tested(name, function.code):
+            message = Text(
+                f"This tests `{tested.name}`, which was already checked, while the parameter `{name}` is never "
+                f"checked. Test `{name}`.",
+                f"此处检查的 `{tested.name}` 已经检查过，而参数 `{name}` 从未判空。请改为检查 `{name}`。",
+            )
+            file = function.file
+            note = Note(file.path, check.lines[0], Text("the first check", "第一次判空"))
+            return Hit(file.path, guard.lines[0], message, guard.lines[1], (note,))
+    return None
+
+
+def _is_tested(name: str, code: bytes) -> bool:
+    word = re.escape(name.encode())
+    tests = rb"(?<!\*)\b%s(?:\.get\(\))?\s*(?:[!=]=|\?|&&)|(?:[!=]=|!|if \()\s*%s\b(?!\s*[-.])"
+    return re.search(tests % (word, word) + rb"|(?i:null\w*)\([^;]*\b%s\s*[,)]" % word, code) is not None
+
+
 def _fetches_before(function: Function, statement: Node) -> Iterator[Fetch]:
     """The run of `p = Call(...)` before a check, nearest first, passing over the checks that directly precede it."""
     node, found = statement.prev_named_sibling, False
@@ -166,9 +198,7 @@ def _needs_check(function: Function, fetch: Fetch) -> bool:
     name = re.escape(target.name.encode())
     later = file.source.code[function.syntax.end(fetch.node) : function.end]
     later = re.split(rb"(?<=[;{}])\s*%s\s*=[^=]" % name, later)[0]
-    tests = rb"(?<!\*)\b%s(?:\.get\(\))?\s*(?:[!=]=|\?|&&)|"
-    tests += rb"(?:[!=]=|!|if \()\s*%s\b(?!\s*[-.])|(?i:null\w*)\([^;]*\b%s\s*[,)]"
-    if re.search(tests % (name, name, name), later):
+    if _is_tested(target.name, later):
         return False
     if file.dialect.never_null.search(fetch.call.name):
         return False

@@ -15,6 +15,7 @@ def loop(condition, arguments, first=""):
     [
         loop("x.GetDim(i) != y.GetDim(i + 1)", '"x and y differ"'),
         loop("x[i] != y[i]", '"x is %s", ToString(x).c_str()'),
+        loop("x.GetDim(i) <= 0", '"dim must be positive"'),
         loop("size != 1", '"got %ld", size', "auto size = x.GetDim(i);"),
         'for (int i = 0; i < n; i++) OP_CHECK_IF(x.GetDim(i) != 1, OP_LOGE(context, "no"), return false);',
     ],

@@ -17,6 +17,8 @@ def check(condition, call):
         (check("type != ge::DT_INT8", 'VALUE(op, "x", ToString(type).c_str(), "int8")'), "INVALID_DTYPE`."),
         (check("x.GetDimNum() > 8", 'SHAPESIZE(op, "x", std::to_string(x.GetDimNum()), "8")'), "INVALID_SHAPEDIM`."),
         (check("layout_ != ge::FORMAT_ND", 'DTYPE(op, "x", ToString(layout_), "ND")'), "INVALID_FORMAT`."),
+        (check("x.GetShapeSize() > 8", 'SHAPEDIM(op, "x", std::to_string(x.GetShapeSize()), "8")'), "SHAPESIZE`."),
+        (check("x.GetDimNum() > 8", 'SHAPEDIM(op, "x", x.GetDimNum(), "8")'), "is a number"),
         (check("n < 0", 'CONFIG_WITH_REASON(op, std::to_string(n), "n", "mode", "bad")'), "as the file's path"),
         (check("n < 0", 'VALUE(op, "n", std::to_string(n))'), "takes 4 arguments but is given 3"),
         (check("n < 0", 'VALUE_WITH_REASON(op, "n", "-", "n is %d")'), "`%d` is shown as it stands"),
@@ -44,7 +46,7 @@ def test_a_misuse_is_reported(body, words):
         check("n < 0", 'VALUE_WITH_REASON(op, "n", FormatString("%d", n).c_str(), "n % 2 must be 0")'),
         check("n < 0", 'CONFIG_WITH_REASON(op, configPath, "n", std::to_string(n), "bad")'),
         "ge::DataType to = Pick();" + check("to != ge::DT_INT8", 'VALUE(op, "to", ToString(to), "int8")'),
-        'OP_LOGE(c->GetNodeName(), "a");\nOP_LOGE(c->GetNodeType(), "b");',
+        'OP_LOGE(c->GetNodeName(), "a");\nOP_LOGE(c->GetNodeType(), "b");' * 2,
         'OP_LOGE(context->GetNodeType(), "a");\nOP_LOGE(context->GetNodeType(), "b");',
     ],
     ids=lambda value: value[-70:],
@@ -54,5 +56,5 @@ def test_a_right_use_is_not(body):
 
 
 def test_the_node_type_among_node_names_is_replaced():
-    [hit] = hits_in("log-macro-misuse", 'OP_LOGE(c->GetNodeName(), "a");\n' * 4 + 'OP_LOGE(c->GetNodeType(), "b");')
-    assert (hit.line, hit.suggestion) == (6, 'OP_LOGE(c->GetNodeName(), "b");')
+    [hit] = hits_in("log-macro-misuse", 'OP_LOGE(c->GetNodeName(), "a");\n' + 'OP_LOGE(c->GetNodeType(), "b");')
+    assert (hit.line, hit.suggestion) == (3, 'OP_LOGE(c->GetNodeName(), "b");')

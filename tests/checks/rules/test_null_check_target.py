@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.cpp import API, hits_in
+from tests.support.rules import hits
 
 FIRST = "auto a = l0op::Cast(x);\nCHECK_RET(a != nullptr, ERR);\n"
 BEFORE = "const aclTensor* Join(const aclTensor* x);"
@@ -36,6 +37,13 @@ def test_a_check_of_the_wrong_pointer_is_reported(body):
 )
 def test_other_orders_are_fine(body):
     assert hits_in("null-check-target", body, BEFORE, API) == []
+
+
+@pytest.mark.parametrize(("last", "count"), [("Use(out);", 1), ("OP_CHECK_NULL(out, return false);", 0)])
+def test_a_parameter_checked_twice_in_place_of_another(last, count):
+    twice = "OP_CHECK_NULL(self, return false);" * 2
+    found = hits("null-check-target", {API: f"bool F(const aclTensor* self, aclTensor* out) {{ {twice} {last} }}"})
+    assert [hit.message.en[-11:] for hit in found] == ["Test `out`."] * count
 
 
 def test_the_right_pointer_is_suggested():
