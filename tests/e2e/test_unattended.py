@@ -97,7 +97,8 @@ def test_dropped_webhook_damaged_mirror_and_lost_data_folder(site, start_bot):
     for file in bot.data.glob("mirrors/*.git/objects/??/*"):
         file.unlink()
         file.write_bytes(b"garbage")
-    pull.comment("wren", "/lgtm cancel")
+    next_second()
+    repo.push("topic", {"math/topic/README.md": "A second version.\n"}, amend=True)
     wait_for_summary(pull, "(0/2)")
     assert "will be cloned again" in bot.log()
 
