@@ -18,15 +18,17 @@ from bot.service.logs import log_fields, redact
 from bot.service.metrics import JOB_SECONDS
 from bot.service.tasks import Kind, Lane, Queue, Task
 from bot.store.failures import Failure, Failures
+from bot.store.locks import Busy
 from checks.source.git import SourceError
 
 log = logging.getLogger(__name__)
 
 _LONGEST_DELAY = 120.0
 _LONGEST_DELAY_IF_TOLD = 15.0  # the forge is up, and said when to come back: Gitea does for a merge after each push
+_BUSY_DELAY = 3.0
 _ATTEMPTS = 5
 _OUTAGE = timedelta(minutes=30)  # how long an error that time may cure is retried
-_SET_ASIDE_FOR = timedelta(minutes=30)
+_SHORTEST_REST, _LONGEST_REST = timedelta(minutes=2), timedelta(minutes=30)
 _PRIORITIES: Mapping[Lane, Priority] = {"commands": Priority.COMMAND, "events": Priority.EVENT}
 _PASSING = (Unavailable, SourceError, sa.exc.OperationalError)
 
@@ -68,16 +70,18 @@ class Attempts:
         log.error("set aside %s: %s", task.name, reason)
 
     def revive(self) -> None:
-        """Give each task that was set aside long enough one more try."""
+        """Try each task that was set aside once more, the less often the longer it has been failing."""
         for failure in self._failures.all():
-            if failure.set_aside and self._now() - failure.last_at >= _SET_ASIDE_FOR:
+            rest = min(max((failure.last_at - failure.first_at) / 10, _SHORTEST_REST), _LONGEST_REST)
+            if failure.set_aside and self._now() - failure.last_at >= rest:
                 task = Task(**failure.task)
                 self._queue.add_once(replace(task, lane="background") if task.kind == "reconcile" else task)
 
     def _fail(self, task: Task, error: Exception) -> str:
-        if isinstance(error, RateLimited):
-            # Its turn under the rate limit has not come, which is no fault of the job.
-            self._queue.add_later(task, (error.retry_after or _LONGEST_DELAY) + random.uniform(0, 1))
+        if isinstance(error, RateLimited | Busy):
+            # Its turn has not come, which is no fault of the job.
+            pause = _BUSY_DELAY if isinstance(error, Busy) else error.retry_after or _LONGEST_DELAY
+            self._queue.add_later(task, pause + random.uniform(0, 1))
             log.info("put off: %s", error)
             return "put-off"
         expected = isinstance(error, OpbotError | SourceError)

@@ -20,6 +20,7 @@ from bot.reconcile.context import Context
 from bot.service.repos import ServedRepos
 from bot.service.tasks import Queue, reconcile_task
 from bot.store.failures import Failures
+from bot.store.locks import Busy
 from bot.store.notes import Notes
 from checks.source.git import SourceError
 
@@ -76,7 +77,7 @@ class CatchUp:
         for repo in self._repos.known():
             try:
                 self._compare_refs(repo)
-            except (SourceError, OpbotError) as error:
+            except (SourceError, OpbotError, Busy) as error:
                 log.warning("could not compare the refs of %s: %s", repo, error)
 
     def lists(self) -> None:
@@ -88,7 +89,7 @@ class CatchUp:
             after = before | {"at": now, "count": before["count"] + 1}
             try:
                 stored = self._context.store.open_pulls(repo)
-                self._wake(differing(self._context.forge.open_pulls(repo), stored))
+                self._wake(differing(self._open_pulls(repo), stored))
                 if not self._context.dry_run:  # what a dry run left unwritten
                     self._wake([state.subject for state in stored if state.planned])
                 if before["count"] % _ISSUES_EVERY == 0 or before["at"] < self._repos.started.timestamp():
@@ -99,8 +100,6 @@ class CatchUp:
                     return  # the budget is spent; the next round goes on from here
                 log.warning("could not list %s: %s", repo, error)
                 after["count"] = before["count"]
-                if isinstance(error, NotFound):
-                    self._wake([state.subject for state in stored])
             self._listed.put(repo, after)
 
     def rotate(self) -> None:
@@ -136,11 +135,20 @@ class CatchUp:
         self._wake([subject for subject in opened if self._context.store.pull_state(subject) is None])
         self._refs_seen.put(repo, {"newest": newest, "differences": differences})
 
+    def _open_pulls(self, repo: str) -> list[PullRequest]:
+        try:
+            return self._context.forge.open_pulls(repo)
+        except NotFound:  # the repository is gone, or has its pull requests turned off
+            return []
+
     def _compare_issues(self, repo: str, listed_at: float | None) -> None:
         since = self._context.store.served_since(repo, self._context.now())
         if listed_at is not None:
             since = datetime.fromtimestamp(listed_at, since.tzinfo) - _SETTLED
-        issues = self._context.forge.open_issues(repo, updated_since=since)
+        try:
+            issues = self._context.forge.open_issues(repo, updated_since=since)
+        except NotFound:  # the repository has its issues turned off
+            return
         self._wake([issue.subject for issue in issues if issue.updated_at >= since.replace(microsecond=0)])
 
     def _wake(self, subjects: Sequence[Subject]) -> None:

@@ -18,6 +18,8 @@ from bot.service.repos import ServedRepos
 from bot.service.tasks import Queue, Task, reconcile_task
 from bot.store.mirror import NoSuchRef
 
+# Then the job is put off, so that a first clone or a rate-limited job cannot take up every thread of a lane.
+LOCK_PATIENCE = 5.0
 _EARLIER_HEADS = 20
 
 _unserved: set[str] = set()  # commits that the forge no longer gives out
@@ -26,7 +28,7 @@ _unserved: set[str] = set()  # commits that the forge no longer gives out
 def reconcile(context: Context, task: Task) -> None:
     subject = Subject.from_key(task.key)
     # A queue keeps a subject's jobs apart only within one lane.
-    with context.store.subject_lock(subject), healing(context, subject.repo):
+    with context.store.subject_lock(subject, LOCK_PATIENCE), healing(context, subject.repo):
         try:
             if subject.kind == "pull":
                 _fetch_earlier_heads(context, subject)

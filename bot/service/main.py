@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import re
 import signal
 import socket
 import threading
@@ -18,6 +19,8 @@ from bot.service.web import build_app
 
 log = logging.getLogger(__name__)
 
+_PASSWORD = re.compile(r"://[^:/@]*:([^@]+)@")
+
 
 def serve(options: Options, host: str, port: int) -> None:
     if not options.secrets.webhook:
@@ -31,7 +34,7 @@ def work(options: Options, host: str, port: int | None) -> None:
 
 
 def _run(options: Options, listener: socket.socket | None, *, take_events: bool) -> None:
-    start_logging(astuple(options.secrets))
+    start_logging([*astuple(options.secrets), *_PASSWORD.findall(options.database or "")])
     service = Service(options)
     app = build_app(service, take_events=take_events)
     server = uvicorn.Server(

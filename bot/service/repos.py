@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import logging
 from datetime import timedelta
 
+from bot.forge.protocol import ForgeError
 from bot.reconcile.context import Context
 from bot.service.options import Options
 from bot.store.notes import Notes
+
+log = logging.getLogger(__name__)
 
 _DISCOVER_EVERY = timedelta(hours=1)
 
@@ -37,7 +41,10 @@ class ServedRepos:
     def discover(self) -> list[str]:
         """The same, after asking the forge if it is time to."""
         if self._has_patterns and self._context.now() - self._discovered >= _DISCOVER_EVERY:
-            for repo in filter(self.serves, self._context.forge.repositories()):
-                self.note(repo)
-            self._discovered = self._context.now()
+            try:
+                for repo in filter(self.serves, self._context.forge.repositories()):
+                    self.note(repo)
+                self._discovered = self._context.now()
+            except ForgeError as error:
+                log.warning("could not list the bot's repositories: %s", error)
         return self.known()

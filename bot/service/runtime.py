@@ -30,7 +30,7 @@ from bot.service.reviews import QueuedReviews
 from bot.service.schedules import at_start, schedules
 from bot.service.tasks import Kind, Task, lane_threads
 from bot.service.upkeep import prune_all
-from bot.service.watchdog import Reaper, alive
+from bot.service.watchdog import Reaper, alive, require_one_mode
 from bot.service.wiring import open_context
 from bot.store.failures import Failures
 from bot.store.notes import Notes
@@ -44,7 +44,7 @@ _LOGIN_RETRY_SECONDS = 30
 
 class Service:
     def __init__(self, options: Options) -> None:
-        context = open_context(options)
+        context = open_context(options, handlers.LOCK_PATIENCE)
         database = context.store.database
         self.options = options
         self.engine = Engine(database, lane_threads(options.workers))
@@ -80,6 +80,8 @@ class Service:
         stopping = threading.Event()
         self._learn_login(stopping)
         with alive(database, self.engine.worker, self._may_write):
+            mode = f"--forge {self.options.forge}{' --dry-run' if self.options.dry_run else ''}"
+            require_one_mode(database, self.engine.worker, mode)
             try:
                 self.engine.start(self._attempts.run, schedules(self.options))
                 for task in at_start(self.options):
@@ -102,8 +104,10 @@ class Service:
         return any(task.kind in ("reconcile", "sweep") for task in self.engine.running_here())
 
     def _if_served(self, handle: Callable[[Task], None]) -> Callable[[Task], None]:
-        """A task can be older than the present --repos."""
-        return lambda task: handle(task) if self.options.serves(task.repo) else None
+        """A task that nobody asked for can be older than the present --repos. One for an event is always run."""
+        return lambda task: (
+            handle(task) if task.lane in ("commands", "events") or self.options.serves(task.repo) else None
+        )
 
     def _learn_login(self, stopping: threading.Event) -> None:
         """The service starts whatever the forge says, so that no event is lost. The last known login serves."""

@@ -19,6 +19,6 @@ def schedules(options: Options) -> list[tuple[str, Task]]:
     return [
         *sweeps,
         *((often, task) for task in at_start(options)),
-        ("*/5 * * * *", Task("revive", "", "upkeep")),
+        ("* * * * *", Task("revive", "", "upkeep")),
         ("17 19 * * *", Task("prune", "", "upkeep")),  # the night in China
     ]

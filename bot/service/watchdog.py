@@ -16,6 +16,7 @@ from bot.service.engine import Engine
 from bot.service.tasks import Task
 from bot.store.database import Database
 from bot.store.locks import Busy
+from bot.store.notes import Notes
 
 log = logging.getLogger(__name__)
 
@@ -86,16 +87,29 @@ class Reaper:
 
     def _reap(self) -> None:
         now = time.monotonic()
-        dead = filter(self._is_dead, self._engine.busy_workers() - {self._engine.worker})
+        others = self._engine.busy_workers() - {self._engine.worker}
+        dead = [worker for worker in others if _is_dead(self._database, worker)]
         self._dead_since = {worker: self._dead_since.get(worker, now) for worker in dead}
         for worker, since in self._dead_since.items():
             if now - since >= self._grace:
                 log.warning("took over %d jobs of the dead worker %s", self._engine.recover(worker), worker)
         self._engine.collect_abandoned(self._abandon)
 
-    def _is_dead(self, worker: str) -> bool:
-        try:
-            with self._database.locks.hold(f"worker {worker}", wait=False):
-                return True
-        except Busy:
-            return False
+
+def require_one_mode(database: Database, worker: str, mode: str) -> None:
+    """Any process may run any job, so one that is not in a dry run would write what a dry run's events ask for."""
+    modes = Notes(database, "mode")
+    modes.put(worker, mode)
+    for other, theirs in modes.all().items():
+        if _is_dead(database, other):
+            modes.remove(other)
+        elif theirs != mode:
+            raise OpbotError(f"a process on this database runs with `{theirs}`, and this one with `{mode}`")
+
+
+def _is_dead(database: Database, worker: str) -> bool:
+    try:
+        with database.locks.hold(f"worker {worker}", wait=False):
+            return True
+    except Busy:
+        return False

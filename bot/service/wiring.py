@@ -23,7 +23,7 @@ class _NoReviews:
         raise OpbotError("reviews run only in `opbot serve` and `opbot worker`")
 
 
-def open_context(options: Options) -> Context:
+def open_context(options: Options, lock_patience: float | None = None) -> Context:
     """Starts no job and makes no call, so it is safe beside a running service. It can do all but review."""
     if not options.secrets.token:
         raise OpbotError("set OPBOT_TOKEN, or OPBOT_TOKEN_FILE, to an access token of the bot's account")
@@ -44,5 +44,5 @@ def open_context(options: Options) -> Context:
         budget_store=budget,
         observe=observe_forge_call,
     )
-    mirrors = Mirrors(options.data / "mirrors")
+    mirrors = Mirrors(options.data / "mirrors", lock_patience)
     return Context(forge, store, mirrors, _NoReviews(), defaults, options.dry_run, options.secrets.ci)

@@ -5,8 +5,9 @@ from __future__ import annotations
 import fcntl
 import hashlib
 import os
+import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import Protocol
 
@@ -21,6 +22,22 @@ class Busy(Exception):
 
 class Locks(Protocol):
     def hold(self, name: str, *, wait: bool = True) -> AbstractContextManager[StillHeld]: ...
+
+
+@contextmanager
+def hold_within(locks: Locks, name: str, patience: float | None) -> Iterator[None]:
+    """Raises `Busy` after that many seconds; with None, waits as long as it takes."""
+    deadline = time.monotonic() + (patience or 0)
+    with ExitStack() as held:
+        while True:
+            try:
+                held.enter_context(locks.hold(name, wait=patience is None))
+                break
+            except Busy:
+                if time.monotonic() >= deadline:
+                    raise
+                time.sleep(0.02)
+        yield
 
 
 def _digest(name: str) -> bytes:
@@ -42,7 +59,7 @@ class FileLocks:
                 try:
                     fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
                 except BlockingIOError:
-                    raise Busy(name) from None
+                    raise Busy(f"another holds the lock on {name}") from None
                 # A holder removes the file as it leaves, so whoever waited on that file must start again.
                 if not _is_linked(file.fileno()):
                     continue
@@ -71,7 +88,7 @@ class AdvisoryLocks:
             if wait:
                 connection.execute(sa.select(sa.func.pg_advisory_lock(number)))
             elif not connection.scalar(sa.select(sa.func.pg_try_advisory_lock(number))):
-                raise Busy(name)
+                raise Busy(f"another holds the lock on {name}")
             try:
                 yield lambda: _succeeds(connection, sa.literal(1))
             finally:

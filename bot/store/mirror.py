@@ -12,13 +12,15 @@ from pathlib import Path
 from typing import Protocol
 from urllib.parse import quote, unquote
 
-from bot.store.locks import FileLocks
+from bot.store.locks import FileLocks, hold_within
 from checks.source.git import Git, SourceError
 
 _COMMIT = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 _NUMBER = re.compile(r"[0-9A-Za-z]+")
 _NOT_IN_A_REF = re.compile(r"[\x00-\x20\x7f~^:?*\[\\]")
 _NO_SUCH_REF = re.compile("couldn't find remote ref|not our ref|unadvertised object|no such remote ref")
+# Such as a bad time zone in an old commit: a new clone would have it too.
+_ODD_BUT_WHOLE = re.compile(rb"notice: |(error|warning) in \w+ [0-9a-f]+: \w+: ")
 _FETCH = ("fetch", "--quiet", "--no-tags", "--no-auto-gc", "--no-write-fetch-head", "--no-recurse-submodules")
 # A stalled transfer ends after a minute; a first clone may take as long as it needs, up to the timeout.
 _STALL = {"GIT_HTTP_LOW_SPEED_LIMIT": "1", "GIT_HTTP_LOW_SPEED_TIME": "60"}
@@ -42,7 +44,9 @@ class NoSuchRef(SourceError):
 class Mirrors:
     """Safe to share between threads and processes. Readers need no lock."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, patience: float | None = None) -> None:
+        """A writer that has waited `patience` seconds for another raises `Busy`."""
+        self._patience = patience
         self._root = root.absolute()
         self._locks = FileLocks(self._root / "locks")
         self._whole: dict[str, tuple[object, set[str]]] = {}  # by mirror
@@ -149,7 +153,7 @@ class Mirrors:
         return self._root / f"{quote(repo, safe='')}.git"
 
     def _lock(self, repo: str) -> AbstractContextManager[object]:
-        return self._locks.hold(repo)
+        return hold_within(self._locks, f"the mirror of {repo}", self._patience)
 
     def _is_whole(self, git: Git, *commits: str) -> bool:
         """Whether the commits are here with all that they need: a fetch that was killed leaves only a part."""
@@ -209,7 +213,8 @@ def _bare_git(path: Path) -> Git:
 
 def _is_sound(git: Git) -> bool:
     # A check that is killed says nothing of the mirror, so only an exit of git's own counts.
-    return git.call("fsck", "--no-dangling", "--no-progress", ok=range(256), timeout=_FETCH_TIMEOUT).returncode == 0
+    check = git.call("fsck", "--no-dangling", "--no-progress", ok=range(256), timeout=_FETCH_TIMEOUT)
+    return check.returncode == 0 or all(map(_ODD_BUT_WHOLE.match, (check.stdout + check.stderr).splitlines() or [b""]))
 
 
 def _is_repository(path: Path) -> bool:

@@ -28,6 +28,9 @@ class Notes:
     def put(self, key: str, value: Any) -> None:
         self._database.write(self._database.keep_last(notes, **self._row(key, value)))
 
+    def remove(self, key: str) -> None:
+        self._database.write(notes.delete().filter_by(kind=self._kind, key=key))
+
     def update(self, key: str, change: Callable[[Any], Any]) -> None:
         """Replace the value, or None, by what `change` makes of it, with no other writer in between."""
         with self._database.engine.begin() as connection:

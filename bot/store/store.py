@@ -15,6 +15,7 @@ from bot.domain.forge_data import Job
 from bot.domain.records import Memo, PullState, Sighting
 from bot.domain.subject import Subject
 from bot.store.database import Database
+from bot.store.locks import hold_within
 from bot.store.tables import alarms, audit_log, ci_jobs, memos, pulls, repos, review_requests, sightings
 
 _PULL = TypeAdapter(PullState)
@@ -118,11 +119,11 @@ class Store:
 
     def pulls_at(self, repo: str, head: str) -> list[Subject]:
         """The open pull requests that have this head, or were seen with it and may not be reconciled yet."""
-        reconciled = [state.subject for state in self._pulls(state="open", repo=repo, head=head)]
+        reconciled = [state.subject for state in self._pulls(state="open", head=head)]
         ended = sa.exists().where(pulls.c.subject == sightings.c.subject, pulls.c.state != "open")
         query = sa.select(sightings.c.subject).filter_by(head=head).where(~ended).distinct()
         seen = [Subject.from_key(row.subject) for row in self.database.rows(query)]
-        return [*reconciled, *(subject for subject in seen if subject.repo == repo and subject not in reconciled)]
+        return [subject for subject in dict.fromkeys([*reconciled, *seen]) if subject.repo.lower() == repo.lower()]
 
     def review_load(self) -> Counter[str]:
         """How many open pull requests wait on each login, casefolded."""
@@ -135,7 +136,7 @@ class Store:
             self.database.keep_last(
                 ci_jobs,
                 ci_jobs.c.at <= job.at,
-                repo=repo,
+                repo=repo.lower(),
                 commit=commit,
                 pipeline=job.pipeline,
                 name=job.name,
@@ -145,7 +146,7 @@ class Store:
         )
 
     def jobs(self, repo: str, commit: str) -> list[Job]:
-        query = ci_jobs.select().filter_by(repo=repo, commit=commit).order_by(ci_jobs.c.at, ci_jobs.c.name)
+        query = ci_jobs.select().filter_by(repo=repo.lower(), commit=commit).order_by(ci_jobs.c.at, ci_jobs.c.name)
         return [_JOB.validate_python(row.details) for row in self.database.rows(query)]
 
     def audit(self, subject: Subject, key: str, action: str, actor: str, reason: str) -> None:
@@ -159,9 +160,9 @@ class Store:
         rows = self.database.rows(query if subject is None else query.filter_by(subject=subject.key))
         return [AuditEntry(Subject.from_key(row.subject), row.at, row.action, row.actor, row.reason) for row in rows]
 
-    def subject_lock(self, subject: Subject) -> AbstractContextManager[object]:
+    def subject_lock(self, subject: Subject, patience: float | None = None) -> AbstractContextManager[object]:
         """Held by whoever works on the pull request or issue. Not reentrant."""
-        return self.database.locks.hold(f"subject {subject.key}")
+        return hold_within(self.database.locks, f"subject {subject.key}", patience)
 
     def merge_lock(self, repo: str, branch: str) -> AbstractContextManager[object]:
         return self.database.locks.hold(f"merge {repo} {branch}")

@@ -18,7 +18,7 @@ def percentile(values: Sequence[float], share: float) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m scripts.simulation", description=__doc__)
-    parser.add_argument("rates", nargs="*", type=float, default=[1, 3, 4, 5, 6, 8], help="events a minute")
+    parser.add_argument("rates", nargs="*", type=float, default=[1, 3, 4, 5, 6], help="events a minute")
     parser.add_argument("--repos", type=int, default=90)
     parser.add_argument("--pulls", type=int, default=1500)
     parser.add_argument("--hours", type=int, default=12)

@@ -128,6 +128,8 @@ def test_a_dry_run_writes_nothing_and_shows_what_it_would(site, start_bot, proxy
     assert "post a comment" in page
     assert f"merge {repo.tip('topic')[:12]}" in page
     assert not [exchange for exchange in proxy.exchanges if is_write(exchange.request)]
+    with pytest.raises(RuntimeError, match="a process on this database runs with `--forge gitea --dry-run`"):
+        start_bot(site, command="worker")
 
 
 def test_webhook_ahead_of_api(site, bot):

@@ -7,6 +7,7 @@ from bot.service.attempts import Attempts
 from bot.service.tasks import Task
 from bot.store.database import Database
 from bot.store.failures import Failures
+from bot.store.locks import Busy
 
 TASK = Task("reconcile", "acme/ops!7", "commands")
 
@@ -67,6 +68,12 @@ def test_the_forge_gets_the_pause_that_it_asks_for_and_that_is_no_failure(bench)
     assert bench.failures.all() == []
 
 
+def test_waiting_for_a_lock_is_no_failure(bench):
+    bench.error = Busy("the mirror")
+    bench.attempts.run(TASK)
+    assert (len(bench.delays), bench.failures.all()) == (1, [])
+
+
 def test_a_forge_that_says_try_again_for_ever_is_not_believed_for_ever(bench):
     bench.fail_until_set_aside(Unavailable("try again later", retry_after=2))
     assert (min(bench.delays), max(bench.delays)) == (2, 15)
@@ -76,7 +83,7 @@ def test_what_was_set_aside_is_tried_again_later_and_forgotten_once_it_works(ben
     bench.fail_until_set_aside(KeyError("head"))
     bench.attempts.revive()
     assert bench.added == []
-    bench.now += timedelta(minutes=30)
+    bench.now += timedelta(minutes=2)
     bench.attempts.revive()
     assert [(task.name, task.lane) for task in bench.added] == [(TASK.name, "background")]
     bench.error = None

@@ -56,6 +56,7 @@ class World:
     def __init__(self, folder, patterns):
         self.pulls = {"acme/a": [], "acme/b": [], "other/c": []}  # or the error that listing gives
         self.issues = []
+        self.refuses = False  # to list repositories and issues
         self.refs = {"refs/heads/main": "tip"}
         self.version = "v1"
         self.asked = []
@@ -73,6 +74,8 @@ class World:
         return self.woken
 
     def repositories(self):
+        if self.refuses:
+            raise NotFound("404")
         return list(self.pulls)
 
     def open_pulls(self, repo):
@@ -82,6 +85,8 @@ class World:
         return self.pulls[repo]
 
     def open_issues(self, repo, updated_since):
+        if self.refuses:
+            raise NotFound("404")
         return [issue for issue in self.issues if issue.subject.repo == repo]
 
     def remote(self, repo):
@@ -117,6 +122,15 @@ def test_a_repository_that_fails_stops_no_other_and_one_that_is_gone_has_its_pul
     world.store.save_pull(stored(2, "acme/a"))
     world.store.save_pull(stored(3, "acme/b"))
     assert world.round("lists") == ["acme/b!3", "other/c!1"]
+
+
+def test_lists_that_the_forge_refuses_wake_nothing_and_hide_nothing(tmp_path):
+    world = World(tmp_path, ("acme/*",))
+    world.refuses = True
+    world.repos.note("acme/a")
+    world.pulls["acme/a"] = [listed(1, "acme/a"), listed(2, "acme/a")]
+    world.store.save_pull(stored(1, "acme/a"))
+    assert world.round("lists") == ["acme/a!2"]
 
 
 def test_what_a_dry_run_planned_is_done_when_it_ends(tmp_path):

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from bot.forge.protocol import GitRemote
+from bot.store.locks import Busy, FileLocks
 from bot.store.mirror import Mirrors, NoSuchRef
 from checks.source.git import SourceError
 
@@ -119,6 +120,23 @@ def test_locks_left_by_a_killed_git_are_cleared(origin, mirrors):
     ref.with_suffix(".lock").touch()
     second = origin.commit("refs/heads/main", "second")
     assert mirrors.fetch_branch(REPO, origin.remote, "main") == second
+
+
+def test_a_flaw_in_the_forges_own_history_is_no_damage(origin, mirrors):
+    tree = origin.git("rev-parse", origin.commit("refs/heads/main", "first") + "^{tree}")
+    (origin.folder / "odd").write_text(f"tree {tree}\nauthor A <a@b> 1 +08000\ncommitter A <a@b> 1 +08000\n\nOld\n")
+    origin.git("update-ref", "refs/heads/main", origin.git("hash-object", "-t", "commit", "--literally", "-w", "odd"))
+    mirrors.fetch_branch(REPO, origin.remote, "main")
+    assert not mirrors.heal(REPO)
+
+
+def test_a_long_fetch_holds_up_no_writer_beyond_its_patience(origin, tmp_path):
+    origin.commit("refs/heads/main", "first")
+    mirrors = Mirrors(tmp_path / "mirrors", patience=0.05)
+    with FileLocks(tmp_path / "mirrors" / "locks").hold(f"the mirror of {REPO}"):
+        with pytest.raises(Busy):
+            mirrors.fetch_branch(REPO, origin.remote, "main")
+        assert mirrors.fetch_branch("acme/other", origin.remote, "main")
 
 
 @pytest.mark.parametrize("damaged", ["objects/??/*", "HEAD", "config", "refs/opbot/branches/*"])

@@ -73,13 +73,13 @@ def test_a_head_leads_to_its_pull_request_before_the_first_reconcile(store):
     for repo, number in (("acme/heads", "1"), ("acme/heads", "2"), ("acme/fork", "3")):
         store.add_sighting(Subject(repo, "pull", number), Sighting(NOON, "fresh", "main"))
     store.save_pull(pull_state("acme/heads", "2", state="closed"))
-    assert store.pulls_at("acme/heads", "fresh") == [Subject("acme/heads", "pull", "1")]
+    assert store.pulls_at("Acme/Heads", "fresh") == [Subject("acme/heads", "pull", "1")]
 
 
 def test_a_late_report_does_not_undo_a_newer_one(store):
     passed, other = Job("build", "success", LATER), Job("build", "failed", NOON, pipeline="nightly")
     for job in (Job("build", "waiting", NOON), passed, Job("build", "running", NOON), other):
-        store.add_job("acme/ci", "c", job)
+        store.add_job("Acme/CI", "c", job)
     assert store.jobs("acme/ci", "c") == [other, passed]
 
 
