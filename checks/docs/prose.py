@@ -20,7 +20,7 @@ _CLAUSE_END = re.compile(
 )
 _CONDITION = re.compile(
     r"(?<![相应适])当(?!前)|如果|假如|若|(?<![同暂临])时(?![间序])|场景|模式|情况|否则|除了|除非|除.*外"
-    r"|格式下|例如|比如|[建推][议荐]|默认|通常"
+    r"|及后续|and later|格式下|例如|比如|[建推][议荐]|默认|通常"
     r"|\b(?:if|when|unless|otherwise|mode|case|e\.g|example|default)\b",
     re.I | re.A,
 )

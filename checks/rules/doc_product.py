@@ -2,8 +2,8 @@
 
 Reported are a product that the docs mark unsupported while the operator's definition registers it, and a product
 that an API page marks supported while the API refuses every call on it. A supported product that the definition
-does not register is reported only if its kernel configuration is still there, since kernels outside the repository
-serve many products.
+does not register is reported only if its kernel configuration is still there, or in the review of a change that
+edits the definition and so brings this about: kernels outside the repository serve many products.
 
 ## Bad
 
@@ -76,20 +76,23 @@ def _registered(page: Page, defined: Definition, vocabulary: Vocabulary) -> Iter
 def _unregistered(context: Context, operator: str, page: Page, defined: Definition) -> Iterator[Hit]:
     vocabulary = context.profile.view(Vocabulary)
     folders = {folder for place in context.files(operator) if place.layer == "host" for folder in place.path.split("/")}
-    found = {
-        name: min(defined.products.values())
-        for name, support in page.products.items()
-        if support.supported and defined.products and defined.complete and name not in defined.products
-        if not folders.isdisjoint(vocabulary.products[name].configs)
-    }
-    if found:
-        labels, doc = vocabulary.labels(found), _file_name(page)
-        message = Text(
-            f"{doc} marks {labels} as supported and its kernel configuration is here, but the operator's definition "
-            "does not register it. Register it or correct the doc.",
-            f"{doc} 标注支持 {labels}，且存在其 kernel 配置，但算子定义未注册该产品。请补充注册或修正文档。",
-        )
-        yield _hit(page, found, message, Text("the products are registered here", "产品在此注册"))
+    if not defined.products or not defined.complete:
+        return
+    place, doc = min(defined.products.values()), _file_name(page)
+    absent = [name for name, support in page.products.items() if support.supported and name not in defined.products]
+    for has_kernel in (True, False):
+        names = [name for name in absent if folders.isdisjoint(vocabulary.products[name].configs) != has_kernel]
+        if names:
+            labels = vocabulary.labels(names)
+            message = Text(
+                f"{doc} marks {labels} as supported, but the operator's definition does not register it. "
+                "Register it or correct the doc.",
+                f"{doc} 标注支持 {labels}，但算子定义未注册该产品。请补充注册或修正文档。",
+            )
+            rows = (page.products[name].place.line for name in names)
+            notes = tuple(Note(page.path, line, Text("marked supported", "此处标注为支持")) for line in rows)
+            facets = frozenset(f"{doc}|{name}|unregistered" for name in names)
+            yield Hit(place.path, place.line, message, related=notes, facets=facets, edited_only=not has_kernel)
 
 
 def _refused(pair: Pair) -> Iterator[Hit]:

@@ -15,9 +15,10 @@ def test_a_registered_product_marked_unsupported(mark):
 
 def test_a_supported_product_may_be_served_from_outside():
     files = {op.README: op.readme(), op.DEFINITION: op.definition(configs=["ascend950", "mc62"])}
-    assert hits("doc-product", files) == []
+    assert [hit.edited_only for hit in hits("doc-product", files)] == [True]
     (hit,) = hits("doc-product", {**files, "math/blend/op_host/config/ascend910b/blend_binary.json": "{}"})
     assert "marks Atlas A2 as supported" in hit.message.en
+    assert not hit.edited_only
 
 
 def test_a_configuration_in_a_comment_registers_nothing():
@@ -26,7 +27,10 @@ def test_a_configuration_in_a_comment_registers_nothing():
 
 
 def test_only_a_generated_api_is_held_to_the_definition():
-    files = {op.API_DOC: op.api_doc(training="不支持"), op.DEFINITION: op.definition(configs=["ascend910"])}
+    files = {
+        op.API_DOC: op.api_doc(training="不支持"),
+        op.DEFINITION: op.definition(configs=["ascend950", "ascend910b", "ascend910"]),
+    }
     assert len(hits("doc-product", files)) == 1
     assert hits("doc-product", {**files, op.API: op.api()}) == []
     assert hits("doc-product", {**files, "math/blend/CMakeLists.txt": "add(ACLNNTYPE aclnn_exclude)"}) == []
