@@ -65,12 +65,14 @@ _MARKER = re.compile(r'<!--\s*(?:npu="([^"]*)"|(end) id)')
 _TABLE_START = re.compile(r"<table\b", re.I)
 _TABLE_END = re.compile(r"</table\s*>|^\s{0,3}#{1,6}\s", re.I)
 _RULER = re.compile(r"\s*\|?\s*:?-+:?\s*(?:\|\s*:?-+:?\s*)+\|?\s*$")
-_TABLE_TAG = re.compile(r"<(/?)(t[dhr])\b([^<>]*)>|<!--.*?-->", re.I | re.S)
+_TABLE_TAG = re.compile(r"<(/?)(t[dhr])\b([^<>]*)>|<!--(?:(?!<!--).)*?-->", re.I | re.S)
 _SPAN = re.compile(r"(row|col)span\s*=\s*[\"']?(\d{1,4})", re.I)
 _PIPE = re.compile(r"(?<!\\)\|")
 _SUPERSCRIPT = re.compile(r"<sup>.{0,200}?</sup>|[¹²³⁰-⁹]+", re.S)
 _BREAK = re.compile(r"</?(?:br|li|p|ul|ol)\b[^<>]*>", re.I)
-_MARKUP = re.compile(r"<!--.*?-->|</?[a-zA-Z][a-zA-Z0-9]*(?:\s[^<>]*)?/?>|\*\*|`|\\(?=[_*\[\]~<>|])|\u200b", re.S)
+_MARKUP = re.compile(
+    r"<!--(?:(?!<!--).)*?-->|</?[a-zA-Z][a-zA-Z0-9]*(?:\s[^<>]*)?/?>|\*\*|`|\\(?=[_*\[\]~<>|])|\u200b", re.S
+)
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*(?:\.md|#|/)[^()]*\)")
 
 

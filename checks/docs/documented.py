@@ -20,6 +20,8 @@ from checks.docs.ranks import TOPIC, rank_cell, rejected_rank
 from checks.profile import Profile
 from checks.text import Text as Words
 
+MAX_LIST_DEPTH = 8
+
 _SAME_AS = re.compile(
     r"(?:数据类型|shape|维度)?\s*(?:需要?|必须)?(?:[与和同跟]|same as)\s*(?:输入|入参)?\s*(\w+)\s*"
     r"(?:的?(?:数据类型|shape|维度))?"
@@ -111,7 +113,7 @@ class _Reader:
                     for parent in bullets:
                         scope = self._prose.opens(plain(parent.source), scope)
                     self._read_block(block, scope)
-                if isinstance(block, Text) and block.bullet:
+                if isinstance(block, Text) and block.bullet and len(bullets) < MAX_LIST_DEPTH:
                     bullets.append(block)
         for block in section.errors:
             self._read_errors(block)

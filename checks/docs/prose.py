@@ -12,10 +12,12 @@ from checks.docs.claims import Kind, Phrase
 from checks.docs.dtypes import dtype_clause
 from checks.docs.ranks import TOPIC, rank_clause
 
+MAX_SENTENCE = 2000
+
 _SENTENCE_END = re.compile(r"[。;]|\.(?:\s+|$)(?<!\.\.)(?<!\.\.\s)")
 # A comma ends a clause unless it stands in brackets or in a list of names, dtypes or numbers.
 _CLAUSE_END = re.compile(
-    r",(?![^\[\]()]*[\])])"
+    r",(?![^\[\]()]{0,200}+[\])])"
     r"(?:(?<![A-Za-z\d维],)|(?!\s*[A-Za-z\d])|(?=\s*(?:but|which|while|and the)\b))"
 )
 _CONDITION = re.compile(
@@ -113,6 +115,8 @@ class Prose:
             products = named or products
             if position == 0 and ":" in sentence:
                 topic = self.opens(sentence, scope).subjects
+            if len(sentence) > MAX_SENTENCE:
+                continue
             subjects, conditional = topic, conditional_list
             conditional_list |= sentence.rstrip().endswith(":") and bool(_CONDITION.search(sentence))
             said: list[Said] = []
