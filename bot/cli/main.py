@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import importlib
 import io
@@ -42,6 +43,7 @@ class _Commands(TyperGroup):
             return name, None, rest
         if name in ("review", "scan"):  # they make many small objects and few cycles, and are soon over
             gc.set_threshold(50_000, 20, 20)
+            atexit.register(gc.freeze)  # the last collection would only free what the system frees anyway
         command = typer.main.get_command(importlib.import_module(f"bot.cli.{name}").app)
         command.name = name
         return name, command, rest

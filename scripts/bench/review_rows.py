@@ -65,7 +65,7 @@ def rows(clone: Path, scratch: Path) -> Iterator[Row]:
             "`opbot review` of pull request 6677, whole process",
             f"{factor} times faster than {name}",
             f"{ratio:.1f} times: {ours.wall:.2f} s ({ours.cpu:.2f} s of CPU)"
-            f" against {usage.wall:.2f} s for {version(name)}",
+            f" against {usage.wall:.2f} s ({usage.cpu:.2f} s) for {version(name)}",
             ratio >= factor,
         )
     measured = f"{alone.wall:.2f} s, {checked.wall / alone.wall:.1f} times faster than cppcheck"
