@@ -86,13 +86,15 @@ def _unregistered(context: Context, operator: str, page: Page, defined: Definiti
             labels = vocabulary.labels(names)
             message = Text(
                 f"{doc} marks {labels} as supported, but the operator's definition does not register it. "
-                "Register it or correct the doc.",
-                f"{doc} 标注支持 {labels}，但算子定义未注册该产品。请补充注册或修正文档。",
+                "Unless a kernel outside this repository serves it, register it or correct the doc.",
+                f"{doc} 标注支持 {labels}，但算子定义未注册该产品。"
+                "若仓库之外没有 kernel 提供支持，请补充注册或修正文档。",
             )
             rows = (page.products[name].place.line for name in names)
             notes = tuple(Note(page.path, line, Text("marked supported", "此处标注为支持")) for line in rows)
             facets = frozenset(f"{doc}|{name}|unregistered" for name in names)
-            yield Hit(place.path, place.line, message, related=notes, facets=facets, edited_only=not has_kernel)
+            hit = Hit(place.path, place.line, message, related=notes, facets=facets)
+            yield hit if has_kernel else hit._replace(edited_only=True, severity="P3")
 
 
 def _refused(pair: Pair) -> Iterator[Hit]:
