@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from bot.policy.content import HeadContent, PathChange
 from bot.policy.snapshot import Commit, Person
-from checks.source.git import Git
+from checks.source.git import Git, SourceError
 
 _RAW = ("--raw", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none")
 
@@ -53,7 +53,11 @@ class GitFacts:
         return self._git.text("rev-parse", "--verify", f"{commit}^{{tree}}")
 
     def read_content(self, head: str, tip: str, with_history: bool) -> HeadContent | None:
-        bases = tuple(self._git.call("merge-base", "--all", tip, head, ok=(0, 1)).stdout.decode().split())
+        found = self._git.call("merge-base", "--all", tip, head, ok=(0, 1))
+        bases = tuple(found.stdout.decode().split())
+        if b"error:" in found.stderr:
+            # A damaged commit can pass for the end of history, and that answer would be kept.
+            raise SourceError(f"git merge-base failed: {found.stderr.decode(errors='replace').strip()}")
         if not bases:
             return None
         diff = landing = self._diff(bases[0], head)

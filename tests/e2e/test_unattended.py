@@ -98,9 +98,10 @@ def test_dropped_webhook_damaged_mirror_and_lost_data_folder(site, start_bot):
         file.unlink()
         file.write_bytes(b"garbage")
     next_second()
-    repo.push("topic", {"math/topic/README.md": "A second version.\n"}, amend=True)
-    wait_for_summary(pull, "(0/2)")
-    assert "will be cloned again" in bot.log()
+    pushed = repo.push("topic", {"math/topic/README.md": "A second version.\n"}, amend=True)
+    wait_for(lambda: "will be cloned again" in bot.log(), "the damage to be found")
+    wait_for_summary(pull, pushed)
+    assert "(0/2)" in summaries(pull)[0]
 
     pull.comment("finch", "/close")
     wait_for(lambda: pull.state() == "closed", "the command")
