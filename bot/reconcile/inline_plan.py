@@ -15,7 +15,7 @@ from bot.policy.markers import mark, marked, unmark
 from bot.policy.snapshot import PullSnapshot
 from bot.policy.standing import dismissals
 from bot.render.inline import render_closed, render_inline
-from checks.findings import Finding, Related
+from checks.findings import Finding
 
 _State = Literal["open", "fixed", "dismissed"]
 
@@ -95,17 +95,11 @@ def _worst_first(findings: list[Finding]) -> list[Finding]:
 
 
 def _on_the_diff(finding: Finding, hunks: dict[str, tuple[tuple[int, int], ...]]) -> Finding | None:
-    """The finding at a place where a forge takes a comment: its own, or else a related one."""
+    """The part of the finding on which a forge takes a comment."""
     for first, last in hunks.get(finding.path, ()):
         if first <= finding.line and finding.end_line <= last:
             return finding
         if finding.line <= last and first <= finding.end_line:
             line = max(first, finding.line)
             return replace(finding, line=line, end_line=line, suggestion=None)
-    for place in finding.related:
-        if any(first <= place.line <= last for first, last in hunks.get(place.path, ())):
-            origin = (Related(finding.path, finding.line, finding.rule),)
-            return replace(
-                finding, path=place.path, line=place.line, end_line=place.line, suggestion=None, related=origin
-            )
     return None

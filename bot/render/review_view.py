@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import PurePosixPath
 from typing import Literal
 
 from bot.domain.verdict import Dismissal
+from bot.render.coverage import Coverage, coverage
 from checks.findings import SEVERITIES, ChangedFile, Finding, Result, Severity
 
 FOLD_ABOVE = 3  # a rule with more findings than this is one folded group
 
-Coverage = Literal["checked", "lightly", "partly", "skipped", "unchecked"]
 Counts = tuple[tuple[Severity, int], ...]
 
 
@@ -42,15 +41,6 @@ class FileResult:
 def _counts(findings: Iterable[Finding]) -> Counts:
     tally = Counter(finding.severity for finding in findings)
     return tuple((severity, tally[severity]) for severity in SEVERITIES if tally[severity])
-
-
-def _coverage(file: ChangedFile, skipped: set[str]) -> Coverage:
-    if file.path in skipped or any(str(folder) in skipped for folder in PurePosixPath(file.path).parents):
-        return "partly" if file.examined_by else "skipped"
-    if not file.examined_by:
-        return "unchecked"
-    # The rules are written for host code, APIs and operators' docs. Elsewhere only a few narrow ones apply.
-    return "checked" if file.layer in ("host", "api") or (file.layer == "docs" and file.operator) else "lightly"
 
 
 class ReviewView:
@@ -100,7 +90,7 @@ class ReviewView:
             for path in places:
                 by_path[path].append(finding)
         rows = [
-            FileResult(file, _coverage(file, skipped), _counts(by_path[file.path]), dismissed[file.path])
+            FileResult(file, coverage(file, skipped), _counts(by_path[file.path]), dismissed[file.path])
             for file in self.result.files
         ]
         return sorted(rows, key=lambda row: (not row.counts, row.coverage not in ("partly", "skipped"), row.file.path))
