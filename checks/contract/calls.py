@@ -100,7 +100,6 @@ class Interpreter(Executor):
             if name in idioms.rank_of:
                 return Rank(receiver.name, (least, *range(1, TOP_RANK + 1))) if least else Rank(receiver.name)
             if name in idioms.dtype_of:
-                self.tests.handled.add(receiver.name)
                 return Dtype(receiver.name)
             if name in idioms.scalar_tests and not least:
                 return self.tests.compare("==", Rank(receiver.name), 0, frame.site)

@@ -50,8 +50,7 @@ class Comparisons:
         self.launched = False  # the run reached the point where an API hands over to kernels
         self.links: set[tuple[Variable, Variable]] = set()  # pairs that are compared with each other
         self.blind = False  # some check could not be followed, so that anything may be rejected
-        self.handled: set[str] = set()  # parameters whose dtype is read, or that go where they are not followed
-        self.cut_short = False  # checks may follow the point at which the run ended
+        self.handled: set[str] = set()  # parameters that go where they are not followed
         self._vocabulary = vocabulary
         self._idioms = idioms
 

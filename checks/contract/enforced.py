@@ -54,22 +54,17 @@ def api_contract(context: Context, operator: str, name: str, products: tuple[str
     unchecked = {
         one.name: place
         for one in arguments
-        if isinstance(one, Dtype | Tensor) and outcomes and all(_is_free(one, outcome) for outcome in outcomes.values())
+        if isinstance(one, Dtype) and outcomes and all(_is_free(one, outcome) for outcome in outcomes.values())
     }
     # Where it refuses everywhere, it has been misread.
     support = {product: Support(False, place_of(site)) for product, site in refusals.items()} if outcomes else {}
     return Contract(name, support, limits, unchecked)
 
 
-def _is_free(argument: Dtype | Tensor, outcome: Outcome) -> bool:
+def _is_free(argument: Dtype, outcome: Outcome) -> bool:
     """Whether nothing in an API can turn an argument away for its dtype."""
     (passing, tests), variable = outcome, (argument.name, "dtype")
-    if (
-        tests.blind
-        or tests.cut_short
-        or argument.name in tests.handled
-        or (tests.launched and isinstance(argument, Dtype))
-    ):
+    if tests.blind or tests.launched or argument.name in tests.handled:
         return False
     narrowed = any(known == variable and values != tests.universe("dtype") for known, (values, _) in passing.items())
     doubted = any(known == variable and values for known, values in tests.doubts.items())

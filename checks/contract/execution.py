@@ -28,7 +28,6 @@ MAX_DEPTH = 12
 MAX_STEPS = 2500
 MAX_TURNS = 40
 _BY_TURN = re.compile(rb"Input|Output|DimNum|DataType|[dD]type|DTYPE|_DIM")  # a loop that may take a parameter a turn
-_LATER_CHECK = re.compile(rb"Check|DTYPE|_DIM")
 
 
 class Path(NamedTuple):
@@ -108,7 +107,7 @@ class Executor(Evaluator):
         asks = isinstance(statement, Declare) and statement.type == "bool"
         launches = statement.value is not None and self.idioms.launch_scope in statement.value.key and not asks
         if launches or self._steps > MAX_STEPS:
-            self._stop(statement.start, domain, frame)
+            self._stop(domain, frame)
             return None
         value = self.value(statement.value, frame) if statement.value else None
         if isinstance(statement, Declare):
@@ -121,11 +120,9 @@ class Executor(Evaluator):
             return None
         return domain
 
-    def _stop(self, offset: int, domain: Domain, frame: Frame) -> None:
+    def _stop(self, domain: Domain, frame: Frame) -> None:
         """Leave the rest of a function unread."""
-        rest = frame.file.source.code[offset : self._active[-1].end]
         self.tests.blind |= self._steps > MAX_STEPS
-        self.tests.cut_short |= _LATER_CHECK.search(rest) is not None
         self.tests.launched = True
         frame.exits.append((None, domain, self.store))
 

@@ -4,9 +4,9 @@ A dtype that is documented and refused breaks callers who follow the docs; one t
 is either unusable or untested. An operator's README is compared with its definition and tiling, and an API page
 with that API's checks, product by product. A dtype that depends on a mode or on another parameter is not reported.
 
-Three weaker kinds are raised only in a review of the change that brings them in: a tensor whose dtype an API never
-checks, a product's exception that a list shared by all products lets through, and a README that is wider than the
-definition where a CPU kernel or one outside the repository may make up the difference.
+Nor are these, where something out of sight often makes the doc right: a tensor whose dtype an API leaves to the
+operator to check, a product's exception that a list shared by all products lets through, and a README that is wider
+than the definition where a CPU kernel or one outside the repository may make up the difference.
 
 ## Bad
 
@@ -35,7 +35,6 @@ from checks.contract.enforced import api_function
 from checks.contract.mismatches import Mismatch, mismatches
 from checks.contract.model import NOTHING, Values, describe_dtypes
 from checks.contract.pairs import Pair, Sides, bears_on_contract, pairs
-from checks.findings import Severity
 from checks.layout import Place
 from checks.rule import Hit, Note, OperatorRule
 from checks.rules._limits import Words, grouped_hits
@@ -54,21 +53,18 @@ class DocDtype(OperatorRule):
 
     def check(self, context: Context, operator: str) -> Iterable[Hit]:
         for pair in pairs(context, operator):
-            sure: list[Mismatch] = []
-            unsure: list[Mismatch] = []
-            for sides in pair.sides("dtype"):
-                for one in mismatches(sides):
-                    doubtful = _doubtful(context, pair, sides, one)
-                    for kept, values in ((sure, one.values - doubtful), (unsure, one.values & doubtful)):
-                        kept += [one._replace(values=values)] if values else []
+            sure = [
+                one._replace(values=values)
+                for sides in pair.sides("dtype")
+                for one in mismatches(sides)
+                if (values := one.values - _doubtful(context, pair, sides, one))
+            ]
             yield from grouped_hits(pair, sure, describe_dtypes, _message)
-            for hit in grouped_hits(pair, unsure, describe_dtypes, _message):
-                yield hit._replace(review_only=True, severity="P2")
             yield from _unenforced(context, pair)
 
 
 def _doubtful(context: Context, pair: Pair, sides: Sides, mismatch: Mismatch) -> Values:
-    """The dtypes for which something out of sight may make the doc right. They are raised in reviews only."""
+    """The dtypes for which something out of sight may make the doc right."""
     if mismatch.direction == "rejected":
         if pair.function:
             return NOTHING
@@ -97,45 +93,32 @@ def _served_elsewhere(context: Context, pair: Pair) -> Values:
 
 
 def _unenforced(context: Context, pair: Pair) -> Iterator[Hit]:
-    """A dtype given by value meets no kernel that could refuse it. A tensor's may, so only reviews raise it."""
+    """A dtype given by value meets no kernel that could refuse it. A tensor's may, so it is left out."""
     function = api_function(context, pair.operator, pair.function) if pair.handwritten else None
     if function is None or pair.enforced is None or not pair.products:
         return
     inputs = {row.name for row in pair.doc.rows[pair.section] if row.direction == "in" and not row.optional}
-    for by_value in (True, False):
-        found = {
-            one.name: limit
-            for one in function.parameters
-            if one.name in pair.enforced.unchecked
-            and one.name in inputs
-            and ("DataType" if by_value else "Tensor") in one.type
-            if (limit := pair.documented.limits.get((one.name, "dtype"), {}).get(pair.products[0]))
-        }
-        if not found:
-            continue
-        place, doc = pair.enforced.unchecked[next(iter(found))], pair.doc.page.path
-        limits = "; ".join(f"`{name}`: {describe_dtypes(limit.values)}" for name, limit in found.items())
-        message = Text(
-            f"`{pair.name}` never checks the dtypes that its doc restricts ({limits}). "
-            "Refuse the others, or correct the doc.",
-            f"`{pair.name}` 未校验文档所限定的数据类型（{limits}）。请拒绝其他类型，或修正文档。",
-        )
-        notes = tuple(
-            Note(doc, limit.statements[0].place.line, Text(f"documented for {name}", f"文档中 {name} 的限制"))
-            for name, limit in found.items()
-        )
-        facets = frozenset(f"{pair.name}|{name}|unchecked" for name in found)
-        severity: Severity = "P1" if by_value else "P2"
-        yield Hit(
-            place.path,
-            place.line,
-            message,
-            place.end_line,
-            notes,
-            severity=severity,
-            facets=facets,
-            review_only=not by_value,
-        )
+    found = {
+        one.name: limit
+        for one in function.parameters
+        if one.name in pair.enforced.unchecked and one.name in inputs
+        if (limit := pair.documented.limits.get((one.name, "dtype"), {}).get(pair.products[0]))
+    }
+    if not found:
+        return
+    place, doc = pair.enforced.unchecked[next(iter(found))], pair.doc.page.path
+    limits = "; ".join(f"`{name}`: {describe_dtypes(limit.values)}" for name, limit in found.items())
+    message = Text(
+        f"`{pair.name}` never checks the dtypes that its doc restricts ({limits}). "
+        "Refuse the others, or correct the doc.",
+        f"`{pair.name}` 未校验文档所限定的数据类型（{limits}）。请拒绝其他类型，或修正文档。",
+    )
+    notes = tuple(
+        Note(doc, limit.statements[0].place.line, Text(f"documented for {name}", f"文档中 {name} 的限制"))
+        for name, limit in found.items()
+    )
+    facets = frozenset(f"{pair.name}|{name}|unchecked" for name in found)
+    yield Hit(place.path, place.line, message, place.end_line, notes, facets=facets)
 
 
 def _message(mismatch: Mismatch, words: Words) -> Text:

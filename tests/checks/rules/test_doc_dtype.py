@@ -23,17 +23,17 @@ def api_hits(body, before="", **doc):
     return hits("doc-dtype", {op.API_DOC: op.api_doc(**doc), op.API: op.api(body, LISTS + before)})
 
 
-def scanned(found):
-    return [hit.message.en for hit in found if not hit.review_only]
+def messages(found):
+    return [hit.message.en for hit in found]
 
 
 def per_product(getter, **doc):
     before = f"static const std::initializer_list<DataType>& Pick() {{ {getter} }}"
-    return scanned(api_hits("auto list = Pick();" + CHECK.format("list"), before, **doc))
+    return messages(api_hits("auto list = Pick();" + CHECK.format("list"), before, **doc))
 
 
 def test_a_documented_dtype_that_the_list_lacks():
-    (hit,) = [hit for hit in api_hits(CHECK.format("OLD"), dtypes=THREE) if not hit.review_only]
+    (hit,) = api_hits(CHECK.format("OLD"), dtypes=THREE)
     assert hit.message.en.startswith(
         "aclnnBlend.md promises BFLOAT16 for `self`, but the code accepts at most FLOAT, FLOAT16"
     )
@@ -42,7 +42,7 @@ def test_a_documented_dtype_that_the_list_lacks():
 
 
 def test_a_listed_dtype_that_the_doc_lacks():
-    (message,) = scanned(api_hits(CHECK.format("NEW")))
+    (message,) = messages(api_hits(CHECK.format("NEW")))
     assert message.startswith("The code lets BFLOAT16 through for `self`, but")
 
 
@@ -85,23 +85,21 @@ def test_notes_amend_the_table(dtypes, notes):
     ],
 )
 def test_a_dtype_that_something_else_may_refuse_is_not_called_accepted(body):
-    assert scanned(api_hits(body)) == []
+    assert messages(api_hits(body)) == []
 
 
 def test_parameters_are_followed_through_a_struct():
     before = """struct Arguments { const aclTensor* extra = nullptr; const aclTensor* main = nullptr; };
     static bool CheckAll(const Arguments& all) {
         OP_CHECK_DTYPE_NOT_SUPPORT(all.main, OLD, return false); return true; }"""
-    (message,) = scanned(
+    (message,) = messages(
         api_hits("Arguments all = {bias, input}; CHECK_RET(CheckAll(all), false);", before, dtypes=THREE)
     )
     assert "promises BFLOAT16 for `self`" in message
 
 
-def test_a_tensor_that_is_never_checked_is_raised_in_reviews_only():
-    (hit,) = api_hits("")
-    assert hit.review_only
-    assert "never checks the dtypes that its doc restricts (`self`: FLOAT, FLOAT16)" in hit.message.en
+def test_a_tensor_that_the_api_never_checks_is_left_to_the_operator():
+    assert api_hits("") == []
 
 
 @pytest.mark.parametrize(
@@ -121,7 +119,7 @@ def test_a_dtype_argument_that_nothing_enforces(check, count):
 | kind（aclDataType） | 输入 | FLOAT16、INT8 |
 """
     code = f"{prototype} {{ {check} *size = kind == ACL_FLOAT16 ? 2 : 1; return ACLNN_SUCCESS; }}"
-    assert len(scanned(hits("doc-dtype", {op.API_DOC: doc, op.API: code}))) == count
+    assert len(messages(hits("doc-dtype", {op.API_DOC: doc, op.API: code}))) == count
 
 
 def operator_hits(dtypes="FLOAT16、FLOAT", files=None, **definition):
@@ -132,20 +130,19 @@ def operator_hits(dtypes="FLOAT16、FLOAT", files=None, **definition):
 
 def test_a_readme_is_compared_with_the_definition_through_same_as():
     assert operator_hits() == []
-    (message,) = scanned(operator_hits("FLOAT16"))
+    (message,) = messages(operator_hits("FLOAT16"))
     assert message.startswith("The code lets FLOAT through for `x1`, `x2`, `y`, but README.md allows only FLOAT16.")
 
 
 def test_a_configuration_may_redeclare_a_parameter_for_its_product():
     extra = 'OpAICoreConfig old; old.Input("x2").DataType({ge::DT_FLOAT}); this->AICore().AddConfig("ascend910b", old);'
-    (message,) = scanned(operator_hits(configs=["ascend950"], extra=extra))
+    (message,) = messages(operator_hits(configs=["ascend950"], extra=extra))
     assert "promises FLOAT16 for `x2` on Atlas A2," in message
 
 
-def test_a_wider_readme_is_raised_in_reviews_only_where_other_kernels_may_serve_it():
-    assert len(scanned(operator_hits("FLOAT16、FLOAT、DOUBLE"))) == 1
-    (hit,) = operator_hits("FLOAT16、FLOAT、DOUBLE", {"math/blend/op_kernel_aicpu/blend.cpp": ""})
-    assert hit.review_only
+def test_a_wider_readme_is_not_reported_where_other_kernels_may_serve_it():
+    assert len(messages(operator_hits("FLOAT16、FLOAT、DOUBLE"))) == 1
+    assert operator_hits("FLOAT16、FLOAT、DOUBLE", {"math/blend/op_kernel_aicpu/blend.cpp": ""}) == []
 
 
 def test_a_list_in_the_tiling_narrows_the_definition():
@@ -168,34 +165,32 @@ def test_a_note_on_all_inputs_and_a_named_output_covers_the_inputs():
     )
 
 
-def test_a_product_note_that_a_shared_list_does_not_enforce_is_raised_in_reviews_only():
-    (hit,) = api_hits(CHECK.format("NEW"), dtypes=THREE, notes=f"- {op.TRAINING}：self不支持BFLOAT16。")
-    assert hit.review_only
-    assert hit.message.en.startswith("The code lets BFLOAT16 through for `self` on Atlas training (910),")
+def test_a_product_note_that_a_shared_list_does_not_enforce_is_not_reported():
+    assert api_hits(CHECK.format("NEW"), dtypes=THREE, notes=f"- {op.TRAINING}：self不支持BFLOAT16。") == []
 
 
 def test_a_word_for_a_family_of_dtypes_withdraws_the_promise():
     notes = f"- {op.TRAINING}、{op.A2}、{op.ASCEND950}：不支持COMPLEX。"
-    assert len(scanned(api_hits(CHECK.format("OLD"), dtypes="FLOAT、FLOAT16、COMPLEX64"))) == 1
-    assert scanned(api_hits(CHECK.format("OLD"), dtypes="FLOAT、FLOAT16、COMPLEX64", notes=notes)) == []
+    assert len(messages(api_hits(CHECK.format("OLD"), dtypes="FLOAT、FLOAT16、COMPLEX64"))) == 1
+    assert messages(api_hits(CHECK.format("OLD"), dtypes="FLOAT、FLOAT16、COMPLEX64", notes=notes)) == []
 
 
 def test_an_unused_parameter_promises_nothing():
-    assert scanned(api_hits(CHECK.format("OLD"), dtypes=THREE, usage="预留参数，当前未启用。")) == []
+    assert messages(api_hits(CHECK.format("OLD"), dtypes=THREE, usage="预留参数，当前未启用。")) == []
 
 
 def test_a_parameter_tied_to_another_promises_no_more_than_that_one():
-    assert scanned(api_hits(CHECK.format("{DT_FLOAT}"), usage="数据类型需与bias保持一致。")) == []
-    assert len(scanned(api_hits(CHECK.format("{DT_FLOAT}"), usage="shape需与bias保持一致。"))) == 1
+    assert messages(api_hits(CHECK.format("{DT_FLOAT}"), usage="数据类型需与bias保持一致。")) == []
+    assert len(messages(api_hits(CHECK.format("{DT_FLOAT}"), usage="shape需与bias保持一致。"))) == 1
 
 
 def test_the_target_of_a_cast_may_be_refused():
     cast = "OP_CHECK_RESULT_DTYPE_CAST_FAILED(DataType::DT_FLOAT, input->GetDataType(), return false);"
-    assert scanned(api_hits(CHECK.format("NEW") + cast)) == []
+    assert messages(api_hits(CHECK.format("NEW") + cast)) == []
 
 
 def test_a_definition_that_names_no_product_speaks_for_all():
-    assert len(scanned(operator_hits("FLOAT16", configs=[]))) == 1
+    assert len(messages(operator_hits("FLOAT16", configs=[]))) == 1
 
 
 def test_a_tiling_list_that_equals_another_parameters_is_still_followed():
