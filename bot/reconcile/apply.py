@@ -23,7 +23,7 @@ from bot.domain.modules import find_login
 from bot.domain.subject import Subject
 from bot.forge.protocol import NotFound, Refused
 from bot.reconcile.context import Context
-from bot.reconcile.own_labels import expect_label_events
+from bot.reconcile.own_writes import expect_label_events, posting
 
 STATUS_NAME = "opbot"
 
@@ -90,7 +90,8 @@ def _write(context: Context, subject: Subject, action: Action) -> None:
     forge = context.forge
     match action:
         case PostComment(body):
-            forge.post_comment(subject, body)
+            with posting(context.store, subject):
+                forge.post_comment(subject, body)
         case EditComment(comment, body, inline):
             forge.edit_comment(subject, comment, body, inline=inline)
         case DeleteComment(comment, inline):
@@ -99,7 +100,8 @@ def _write(context: Context, subject: Subject, action: Action) -> None:
             except NotFound:
                 log.info("%s: comment %s is gone already", subject.key, comment)
         case PostInline(head, comments):
-            forge.post_inline(subject, head, comments)
+            with posting(context.store, subject):
+                forge.post_inline(subject, head, comments)
         case ChangeLabels(present, wanted):
             removed, added = sorted(present - wanted), sorted(wanted - present)
             expect_label_events(context.store, subject, present, removed, added)

@@ -13,7 +13,7 @@ from bot.policy.sightings import whole_second
 from bot.policy.statements import first_seen_memo, standing_memos, statements
 from bot.reconcile.apply import STATUS_NAME
 from bot.reconcile.issue_events import wakes_issue
-from bot.reconcile.own_labels import is_own_label_event
+from bot.reconcile.own_writes import MAY_BE_DOUBLED, is_own_label_event
 from bot.store.store import Store
 
 
@@ -53,8 +53,10 @@ def _record(store: Store, subject: Subject, event: Event, own_login: str) -> Non
 
 def _wakes_pull(store: Store, subject: Subject, event: Event, own_login: str) -> bool:
     is_own = same_login(event.actor, own_login)
+    if is_own and event.kind == "label":
+        return not is_own_label_event(store, subject, event.labels)
     if is_own and event.kind != "pull":
-        return event.kind == "label" and not is_own_label_event(store, subject, event.labels)
+        return event.comment_action in (None, "created") and MAY_BE_DOUBLED in store.memos(subject)
     # Only an API read knows the target's tip, so these are the heads that a job has seen.
     read = [sighting.head for sighting in store.sightings(subject) if sighting.target_tip]
     if not read or event.head not in (None, read[-1]):

@@ -10,6 +10,7 @@ from typing import Literal
 from bot.domain.actions import Action, DeleteComment, EditComment, PostInline, Remember
 from bot.domain.forge_data import InlineComment, NewInlineComment
 from bot.domain.messages import Links
+from bot.domain.modules import same_login
 from bot.domain.records import Memo
 from bot.policy.markers import mark, marked, unmark
 from bot.policy.snapshot import PullSnapshot
@@ -25,7 +26,11 @@ def inline_is_settled(snapshot: PullSnapshot) -> bool:
 
 
 def plan_inline(snapshot: PullSnapshot, links: Links, suggestions: bool) -> Iterator[Action]:
-    if snapshot.inline is None or snapshot.review.state != "done":
+    oldest: dict[str, tuple[InlineComment, str, str]] = {}
+    for comment, fingerprint, posted_on, was in _own_comments(snapshot):
+        if oldest.setdefault(fingerprint, (comment, posted_on, was))[0] is not comment:
+            yield DeleteComment(comment.id, inline=True)
+    if snapshot.inline is None or snapshot.review.state != "done" or snapshot.pull.state != "open":
         return
     head, language, result = snapshot.pull.head, snapshot.settings.language, snapshot.review.result
     findings = {finding.fingerprint: finding for finding in result.findings}
@@ -37,13 +42,8 @@ def plan_inline(snapshot: PullSnapshot, links: Links, suggestions: bool) -> Iter
             "finding", f"{finding.fingerprint}:{posted_on}:open", render_inline(finding, language, links, suggestions)
         )
 
-    posted: set[str] = set()
     on_this_head = 0
-    for comment, fingerprint, posted_on, was in _own_comments(snapshot):
-        if fingerprint in posted:
-            yield DeleteComment(comment.id, inline=True)
-            continue
-        posted.add(fingerprint)
+    for fingerprint, (comment, posted_on, was) in oldest.items():
         on_this_head += posted_on == head[:12]
         finding = findings.get(fingerprint)
         # A finding that is gone because its file was not read is not fixed.
@@ -61,7 +61,7 @@ def plan_inline(snapshot: PullSnapshot, links: Links, suggestions: bool) -> Iter
     waiting = [
         NewInlineComment(placed.path, placed.line, placed.end_line, body(placed, head[:12]))
         for finding in _worst_first([found for found in result.findings if found.id not in dismissed])
-        if finding.fingerprint not in posted and (placed := _on_the_diff(finding, hunks))
+        if finding.fingerprint not in oldest and (placed := _on_the_diff(finding, hunks))
     ]
     if new := waiting[: max(0, snapshot.settings.checks.inline - on_this_head)]:
         yield PostInline(head, tuple(new))
@@ -70,7 +70,9 @@ def plan_inline(snapshot: PullSnapshot, links: Links, suggestions: bool) -> Iter
 
 def _settled(snapshot: PullSnapshot) -> Memo:
     findings = [finding.fingerprint for finding in snapshot.review.result.findings]
-    facts = (snapshot.pull.head, findings, [dismissal.finding for dismissal in dismissals(snapshot)])
+    # One review more than opbot posted is a write that arrived twice.
+    own = [review.id for review in snapshot.reviews if same_login(review.author, snapshot.own_login)]
+    facts = (snapshot.pull.head, findings, [dismissal.finding for dismissal in dismissals(snapshot)], own[1:])
     return Memo("inline", "settled", {"digest": hashlib.sha256(repr(facts).encode()).hexdigest()})
 
 

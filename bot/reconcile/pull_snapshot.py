@@ -26,6 +26,7 @@ from bot.reconcile.context import Context
 from bot.reconcile.git_facts import GitFacts
 from bot.reconcile.inline_plan import inline_is_settled
 from bot.reconcile.outside import ServiceFailed, has_signed
+from bot.reconcile.own_writes import MAY_BE_DOUBLED
 from bot.reconcile.repo_policy import load_policy
 
 # Heads between a vote and now are read only to name the push that made the vote lapse.
@@ -212,13 +213,13 @@ def _review(context: Context, snapshot: PullSnapshot) -> PullSnapshot:
 
 
 def _threads(context: Context, snapshot: PullSnapshot) -> PullSnapshot:
-    if snapshot.pull.state != "open":
-        return snapshot
-    # Where inline comments belong to reviews, the reviews tell whether anybody else has written one.
-    others_may_have = not context.forge.capabilities.reviews or any(
-        review.inline_count != 0 and not same_login(review.author, snapshot.own_login) for review in snapshot.reviews
-    )
-    if inline_is_settled(snapshot) and not (snapshot.governs and others_may_have):
+    # Where inline comments belong to reviews, the reviews tell who has written any.
+    writers = [same_login(review.author, snapshot.own_login) for review in snapshot.reviews if review.inline_count != 0]
+    may_be_doubled = MAY_BE_DOUBLED in snapshot.memos or (writers.count(True) > 1 and not inline_is_settled(snapshot))
+    others_may_have = snapshot.governs and (not context.forge.capabilities.reviews or not all(writers))
+    if not may_be_doubled and not (
+        snapshot.pull.state == "open" and (others_may_have or not inline_is_settled(snapshot))
+    ):
         return snapshot
     return replace(snapshot, inline=tuple(context.forge.inline_comments(snapshot.pull.subject)))
 

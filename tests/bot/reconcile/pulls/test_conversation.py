@@ -194,3 +194,34 @@ def test_of_duplicate_summaries_the_oldest_stays_and_a_forged_one_is_not_ours(op
     forged = stage.comment("magpie", original.body)
     stage.reconcile()
     assert [comment.id for comment in summaries(stage)] == [original.id, forged]
+
+
+@pytest.mark.parametrize("state", ["open", "closed"])
+def test_an_inline_comment_that_lands_after_it_was_sent_again_is_deleted(open_pull, state):
+    def time_out():
+        raise Unavailable("timed out")
+
+    stage = open_pull()
+    stage.review = reviewed(finding(1))
+    stage.before["post_inline"] = time_out
+    with pytest.raises(Unavailable):
+        stage.reconcile()
+    stage.reconcile()
+    stage.change(state=state)
+    [first] = stage.settle().inline
+    stage.discuss("opbot", NET, 1, first.body)
+    stage.press("opbot", "commented", inline_count=1)
+    assert stage.settle().inline == [first]
+
+
+@pytest.mark.parametrize("state", ["open", "closed"])
+def test_an_inline_comment_that_arrives_twice_is_deleted_at_the_next_look(open_pull, state):
+    stage = open_pull()
+    stage.review = reviewed(finding(1))
+    stage.reconcile()
+    [first] = stage.inline
+    stage.discuss("opbot", NET, 1, first.body)
+    for _ in range(2):
+        stage.press("opbot", "commented", inline_count=1)
+    stage.change(state=state)
+    assert stage.settle().inline == [first]

@@ -1,15 +1,30 @@
-"""Tells opbot's own label events by its recorded writes, since a pipeline may share its account."""
+"""Tells which events of the bot's own account need a look, by its recorded writes.
+
+A pipeline may share the account, and a write that got no answer may land after it was made again.
+"""
 
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from bot.domain.records import Memo
 from bot.domain.subject import Subject
 from bot.store.store import Store
 
 _KIND = "label-write"
+_UNANSWERED = Memo("post", "unanswered")
+MAY_BE_DOUBLED = Memo("post", "may-be-doubled")
+
+
+@contextmanager
+def posting(store: Store, subject: Subject) -> Iterator[None]:
+    """Around a write that adds a comment."""
+    if not store.remember(subject, _UNANSWERED):
+        store.remember(subject, MAY_BE_DOUBLED)
+    yield
+    store.forget(subject, _UNANSWERED.kind, _UNANSWERED.key)
 
 
 def expect_label_events(
