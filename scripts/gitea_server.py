@@ -49,6 +49,9 @@ DELIVER_TIMEOUT = 30
 [queue]
 TYPE = channel
 BATCH_LENGTH = 1
+; Gitea's default. In a channel queue, a pull request can stay at "checking" for good and never merge.
+[queue.pr_patch_checker]
+TYPE = level
 [indexer]
 ISSUE_INDEXER_TYPE = db
 [repository]
