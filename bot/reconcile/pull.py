@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from bot.domain.forge_data import PullRequest
 from bot.domain.messages import Links
-from bot.domain.records import Memo, PullState
+from bot.domain.records import PullState
 from bot.domain.subject import Subject
 from bot.forge.protocol import Forge, Refused, Unavailable
 from bot.policy.gate import Judgement, judge
@@ -21,6 +21,7 @@ from bot.reconcile.merge_check import alarm_notices, close_issues, verify_merge
 from bot.reconcile.pull_orders import carry_out
 from bot.reconcile.pull_plan import Site, plan
 from bot.reconcile.pull_snapshot import read_pull, take_snapshot
+from bot.reconcile.vote_audit import audit_votes
 from bot.render.notices import describe_blocker
 from bot.store.mirror import NoSuchRef
 
@@ -56,7 +57,7 @@ def _settle(context: Context, subject: Subject, refusals: list[Refused]) -> bool
         merged_at = max((seen.at for seen in snapshot.sightings if seen.target_tip), default=pull.created_at)
         snapshot = replace(snapshot, ballots=tuple(ballot for ballot in snapshot.ballots if ballot.at <= merged_at))
     judgement = judge(snapshot)
-    _audit_votes(context, snapshot, judgement)
+    audit_votes(context, snapshot, judgement)
     written += apply_each(context, subject, plan(snapshot, judgement, given, _site(context.forge, pull)), refusals)
     merging = may_merge(snapshot, judgement) and not given.state
     if context.dry_run:
@@ -78,32 +79,6 @@ def _site(forge: Forge, pull: PullRequest) -> Site:
         commit=lambda commit: forge.commit_url(repo, commit),
     )
     return Site(forge.capabilities, links, lambda old, new: forge.compare_url(repo, old, new))
-
-
-def _audit_votes(context: Context, snapshot: PullSnapshot, judgement: Judgement) -> None:
-    """Logs each vote when it begins or ceases to count."""
-    subject, approvals = snapshot.pull.subject, judgement.verdict.approvals
-    if approvals is None or snapshot.pull.state != "open":
-        return
-    counted: dict[str, list[str]] = {}
-    for tally in approvals.tallies:
-        for kind, voters in (("lgtm", tally.lgtm), ("approve", tally.approve)):
-            for voter in voters:
-                counted.setdefault(f"{kind} {voter}", []).append(tally.module.name)
-    standing = {vote: f"counts for {', '.join(modules)}" for vote, modules in counted.items()}
-    for discount in approvals.discounts:
-        vote = f"{discount.kind} {discount.voter}"
-        why = f"{discount.reason} ({', '.join(discount.modules)})" if discount.modules else discount.reason
-        standing[vote] = f"{standing.get(vote, 'does not count')}; {why}"
-    before = snapshot.memo("votes", "logged") or {}
-    if standing == before:
-        return
-    for vote in sorted(standing.keys() | before.keys()):
-        if standing.get(vote) != before.get(vote):
-            kind, voter = vote.split(" ", 1)
-            reason = f"{standing.get(vote, 'withdrawn')} at {snapshot.pull.head[:12]}"
-            context.store.audit(subject, f"{vote} {context.now().isoformat()}", kind, voter, reason)
-    context.store.replace(subject, Memo("votes", "logged", standing))
 
 
 def _bare_state(context: Context, pull: PullRequest) -> PullState:
