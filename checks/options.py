@@ -20,6 +20,7 @@ class Options:
     rules: Mapping[str, str] = field(default_factory=dict)  # by id: "on", "off" or a severity
     exclude: tuple[str, ...] = ()  # path patterns that no rule reports on
     ignore: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the same, by rule id
+    every_line: bool = False  # in a review, rules for added lines speak of the others too
 
     def file_rules(self) -> list[FileRule]:
         return [rule for rule in self._selected(of_operators=False) if isinstance(rule, FileRule)]
@@ -31,6 +32,9 @@ class Options:
         wanted = sorted(set(self.only)) or [rule_id for rule_id in rule_ids() if self.rules.get(rule_id) != "off"]
         rules = [load_rule(rule_id) for rule_id in wanted if is_operator_rule(rule_id) == of_operators]
         return [rule for rule in rules if self.only or rule.default or rule.id in self.rules]
+
+    def added_only(self, rule: Rule) -> bool:
+        return rule.added_only and not self.every_line
 
     def severity(self, rule_id: str) -> Severity | None:
         return next((severity for severity in SEVERITIES if severity == self.rules.get(rule_id)), None)

@@ -197,7 +197,10 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
 def main(argv: Sequence[str] | None = None) -> None:
     arguments = parse_arguments(argv)
     dropped = dict.fromkeys(getattr(arguments, "without", ()), "off")
-    options = Options(bundled_profile(), only=tuple(arguments.rule), rules=dropped)
+    # A fix that only adds a check leaves the faulty line as it was.
+    options = Options(
+        bundled_profile(), only=tuple(arguments.rule), rules=dropped, every_line=arguments.mode == "fixes"
+    )
     if arguments.mode == "fixes":
         known = re.findall(r"\b[0-9a-f]{7,64}\b", arguments.known.read_text()) if arguments.known else []
         commits = draw_fixes(arguments.clones, arguments.rev, arguments.sample, arguments.seed, known)

@@ -43,7 +43,7 @@ def review(
     else:
         visits = {stop: visitor.visit(stop) for stop in stops}
     after = [sighting for visit in visits.values() for sighting in visit.after]
-    new = _brought_in(visitor, visits, after)
+    new = _brought_in(visitor, visits, after, options)
     return Result(
         findings=ordered_findings(
             _at_the_edit(sighting, finding, visitor.blame, options.language)
@@ -75,7 +75,9 @@ def _stops(visitor: Visitor, reached: Reach) -> list[Stop]:
     return sorted(stops, key=lambda stop: -len(stop.places))
 
 
-def _brought_in(visitor: Visitor, visits: Mapping[Stop, Visit], after: Sequence[Sighting]) -> set[Sighting]:
+def _brought_in(
+    visitor: Visitor, visits: Mapping[Stop, Visit], after: Sequence[Sighting], options: Options
+) -> set[Sighting]:
     def new_since(sides: Sequence[Before]) -> set[Sighting]:
         failed = {pair for side in sides for pair in side.failed}
         return {
@@ -83,7 +85,7 @@ def _brought_in(visitor: Visitor, visits: Mapping[Stop, Visit], after: Sequence[
             for each in visitor.blame.new([sighting for side in sides for sighting in side.sightings], after)
             if visitor.blame.on_added_line(each)
             # With no result for the base, only a new line is surely the change's doing.
-            or not (each.rule.added_only or (each.rule.id, visitor.blame.old_path(each.scope)) in failed)
+            or not (options.added_only(each.rule) or (each.rule.id, visitor.blame.old_path(each.scope)) in failed)
         }
 
     sides = [visit.before for visit in visits.values()]

@@ -66,7 +66,8 @@ class Visitor:
         # An untouched file that could be read only in part is not this change's concern.
         concerned = {printable(place.path) for place in changed}
         skipped = run.failures() + [skip for skip in run.gaps() if skip.path in concerned]
-        found = {each.rule.id for each in run.sightings if not each.rule.added_only or self.blame.on_added_line(each)}
+        added_only = self._options.added_only
+        found = {each.rule.id for each in run.sightings if not added_only(each.rule) or self.blame.on_added_line(each)}
         return Visit(
             run.sightings, self.before(stop, whole, found, old), whole, run.examined, skipped, contract_changes
         )

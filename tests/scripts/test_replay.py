@@ -37,6 +37,15 @@ def test_a_fix_counts_when_it_takes_a_finding_away(clone, capsys):
     assert "0 of 2 fixes" in capsys.readouterr().out
 
 
+def test_a_fix_that_only_adds_a_check_counts(tmp_path, capsys):
+    text = "int Cores(Context* c)\n{\n    auto info = c->GetCompileInfo<Info>();\n%s    return info->cores;\n}\n"
+    repo = LocalRepo(tmp_path / "repo")
+    repo.commit({TILING: text % ""}, "Start")
+    repo.commit({TILING: text % "    if (info == nullptr) { return 0; }\n"}, "Fix a crash")
+    replay.main(["fixes", str(repo.path)])
+    assert f"Fix a crash\n  null-unchecked {TILING}:4" in capsys.readouterr().out
+
+
 def test_a_draw_is_repeatable_and_shows_the_source(tmp_path, capsys, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     repo = LocalRepo(tmp_path / "repo")
