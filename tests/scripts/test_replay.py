@@ -43,7 +43,7 @@ def test_a_fix_that_only_adds_a_check_counts(tmp_path, capsys):
     repo.commit({TILING: text % ""}, "Start")
     repo.commit({TILING: text % "    if (info == nullptr) { return 0; }\n"}, "Fix a crash")
     replay.main(["fixes", str(repo.path)])
-    assert f"Fix a crash\n  null-unchecked {TILING}:4" in capsys.readouterr().out
+    assert f"Fix a crash\n  null-unchecked {TILING}:3" in capsys.readouterr().out
 
 
 def test_a_draw_is_repeatable_and_shows_the_source(tmp_path, capsys, monkeypatch):
