@@ -3,7 +3,8 @@
 After a library has moved to new names, each old one that comes back, mostly by copying an older operator, has to be
 migrated again, and some no longer compile with the next toolkit. The profile's `retired.yaml` lists the old and new
 names and the paths to which each applies. Comments, strings and a file's own definition of the name do not count.
-The line is rewritten where only one new name fits.
+The table also holds bare instructions, the toolkit's private headers, tests of the chip by its version, and internal
+names of products, which count in comments too. The line is rewritten where only one new name fits.
 
 ## Bad
 
@@ -22,7 +23,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any, NamedTuple
 
 from checks.context import Context
@@ -41,6 +42,7 @@ class Use(NamedTuple):
     old: str
     new: tuple[str, ...]
     certain: bool
+    advice: Text | None
 
 
 class Migration:
@@ -48,6 +50,10 @@ class Migration:
         self._paths = re.compile(entry["paths"])
         self._mentions = [word.encode() for word in entry.get("mentions", [""])]
         self._before = re.compile(f"(?:{entry.get('before', '')})\\Z".encode()) if "before" in entry else None
+        self._after = re.compile(entry.get("after", "").encode())
+        self._anywhere = bool(entry.get("anywhere"))
+        self._most = 1 if entry.get("once") else None
+        self._advice = Text(**entry["advice"]) if "advice" in entry else None
         self._unless = re.compile(entry["unless"].encode()) if "unless" in entry else None
         self._within = bool(entry.get("within"))
         self._names: dict[bytes, str | list[str]] = {old.encode(): new for old, new in entry["names"].items()}
@@ -55,7 +61,7 @@ class Migration:
     def uses(self, source: Source) -> Iterator[Use]:
         if not self._paths.search(source.path) or not any(word in source.data for word in self._mentions):
             return
-        is_code = not source.path.endswith(".md")
+        is_code = not source.path.endswith(".md") and not self._anywhere
         for old, new in self._names.items():
             # The raw text is searched first: blanking the comments costs more, and few files need it.
             offsets = self._offsets(source.data, old)
@@ -65,13 +71,17 @@ class Migration:
                 choices = (new,) if isinstance(new, str) else tuple(new)
                 certain = isinstance(new, str) and not self._within
                 live = (at for at in offsets if not is_code or source.code.startswith(old, at))
-                yield from (Use(at, old.decode(), choices, certain) for at in live)
+                yield from (Use(at, old.decode(), choices, certain, self._advice) for at in islice(live, self._most))
 
     def _offsets(self, data: bytes, old: bytes) -> list[int]:
         if old not in data:
             return []
         found = [match.start() for match in re.finditer(re.escape(old), data)] if self._within else find_word(data, old)
-        return [at for at in found if not self._before or self._before.search(data, max(0, at - _LOOK_BACK), at)]
+        return [at for at in found if self._stands_right(data, at, at + len(old))]
+
+    def _stands_right(self, data: bytes, start: int, end: int) -> bool:
+        is_preceded = self._before is None or self._before.search(data, max(0, start - _LOOK_BACK), start)
+        return bool(is_preceded and self._after.match(data, end))
 
 
 def migrations(profile: Profile) -> list[Migration]:
@@ -90,14 +100,19 @@ class RetiredName(FileRule):
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         source = source_of(context, place.path)
         data = source.data
-        uses = sorted(use for migration in context.profile.view(migrations) for use in migration.uses(source))
+        found = (use for migration in context.profile.view(migrations) for use in migration.uses(source))
+        uses = sorted(found, key=lambda use: use.start)
         line, counted = 1, 0
         for start, on_line in groupby(uses, lambda use: data.rfind(b"\n", 0, use.start) + 1):
             line, counted = line + data.count(b"\n", counted, start), start
             yield _hit(source, line, start, list(on_line))
 
 
-def _advice(old: str, new: list[str]) -> Text:
+def _advice(use: Use) -> Text:
+    old, new = use.old, [f"`{name}`" for name in use.new]
+    if use.advice:
+        en, zh = (text.replace("{old}", f"`{old}`") for text in (use.advice.en, use.advice.zh))
+        return Text(en.replace("{new}", " or ".join(new)), zh.replace("{new}", " 或 ".join(new)))
     if new[0].endswith(f"::{old}`"):
         return Text(
             f"`{old}` now needs its namespace: write {new[0]}.", f"`{old}` 现在需要带命名空间，请写成 {new[0]}。"
@@ -106,8 +121,8 @@ def _advice(old: str, new: list[str]) -> Text:
 
 
 def _hit(source: Source, line: int, start: int, uses: list[Use]) -> Hit:
-    names = {use.old: [f"`{name}`" for name in use.new] for use in uses}
-    parts = [_advice(old, new) for old, new in names.items()]
+    names = {use.old: use for use in uses}
+    parts = [_advice(use) for use in names.values()]
     message = Text(" ".join(part.en for part in parts), "".join(part.zh for part in parts))
     text = source.data[start : source.data.find(b"\n", start)]
     for use in reversed(uses):

@@ -2,6 +2,10 @@
 #   paths:    a pattern that a file's path must match
 #   mentions: optional; words of which the file must hold one
 #   before:   optional; a pattern that must end just before the name
+#   after:    optional; a pattern that must start just after it
+#   anywhere: optional; true if comments, strings and preprocessor lines count too
+#   once:     optional; true to report only a file's first use of each name
+#   advice:   optional; the message in `en` and `zh`, with {old} and {new}
 #   within:   optional; true if the name also counts as part of a longer one, which is then never rewritten
 #   unless:   optional; a pattern that exempts the whole file
 #   names:    old to new. A list means that the right one depends on the use, and nothing is rewritten.
@@ -82,6 +86,13 @@ migrations:
       "Simt::GetThreadNum": [blockDim.x]
       "Simt::GetBlockIdx": [blockIdx.x]
       "Simt::GetBlockNum": [gridDim.x]
+      "Simt::ThreadBarrier": [asc_syncthreads]
+      "Simt::ThreadFence": [asc_threadfence]
+      "Simt::AtomicAdd": [asc_atomic_add]
+      "Simt::AtomicCas": [asc_atomic_cas]
+      "Simt::AtomicMax": [asc_atomic_max]
+      "Simt::AtomicMin": [asc_atomic_min]
+      "Simt::MulHi": [__umulhi]
   # Bare instructions gave way to the Ascend C calls.
   - paths: '(^|/)(op_kernel|common)/'
     mentions: ["(PIPE_"]
@@ -92,3 +103,84 @@ migrations:
   - paths: '(^|/)(op_kernel|common)/'
     names:
       get_subblockid: [GetSubBlockIdx]
+  - paths: &shipped-kernels '^(?!experimental/).*(op_kernel|common)/'
+    before: &bare '[^:.>]'
+    after: &call '\('
+    advice: &bare-instruction
+      en: "{old} is a bare instruction, which differs between chips: call {new}."
+      zh: "{old} 是裸指令，在不同芯片上不通用，请改用 {new}。"
+    names:
+      bcnt1: ["ScalarGetCountOfValue<1>"]
+      clz: [ScalarCountLeadingZero]
+      v4dtrans: [Transpose]
+      get_block_idx: ["GetBlockIdx()", blockIdx.x]
+      set_mov_pad_val: [SetPadValue]
+      set_vector_mask: [SetVectorMask]
+      ffts_cross_core_sync: [CrossCoreSetFlag]
+      wait_flag_dev: [CrossCoreWaitFlag]
+  - paths: '^(?!experimental/).*op_kernel/arch35/'
+    mentions: ["_ctrl("]
+    before: *bare
+    after: *call
+    advice: *bare-instruction
+    names:
+      get_ctrl: [GetCtrlSpr]
+      set_ctrl: [SetCtrlSpr]
+  - paths: '(^|/)(op_kernel|common)/'
+    anywhere: true
+    before: '\n[ \t]*#[ \t]*include[ \t]*"'
+    advice:
+      en: "{old} is private to the toolkit, which moves and renames such headers: include {new} instead."
+      zh: "{old} 是工具包的内部头文件，可能被移动或改名，请改为包含 {new}。"
+    names:
+      kernel_utils.h: [kernel_common.h, kernel_basic_intf.h]
+      kernel_log.h: [kernel_basic_intf.h]
+      kernel_macros.h: [kernel_basic_intf.h]
+      kernel_event.h: [kernel_operator_block_sync_intf.h]
+      micro_api/kernel_micro_intf.h: [basic_api/kernel_vec_intf.h]
+  - paths: '(^|/)(op_kernel|common)/'
+    names:
+      FixpipeParamsC310: FixpipeParamsArch3510
+  # Only in the operator families that are making the move.
+  - paths: '^(index|conv)/.*op_kernel/'
+    advice:
+      en: "This family of operators is leaving {old}: move the block into a function marked {new}."
+      zh: "此类算子正在弃用 {old}，请将该代码块移入带 {new} 的函数。"
+    names:
+      __VEC_SCOPE__: [__simd_vf__]
+  # The runtime's private calls gave way to the public ones.
+  - paths: &host-side '(^|/)(op_(host|api|graph)|common)/'
+    mentions: [RT_ERROR_NONE, rtError_t]
+    after: *call
+    names:
+      rtCtxGetSysParamOpt: [aclrtGetSysParamOpt]
+      rtMemcpy: [aclrtMemcpy]
+  # Chips are told apart by their architecture.
+  - paths: *host-side
+    before: '([<>=!]=|[<>]|\bcase)\s*(\w+::)*'
+    advice:
+      en: "A test for {old} misses the other chips of its architecture: test for {new}, or call the helper that tests for regbase."
+      zh: "判断 {old} 会漏掉同架构的其他芯片，请改为判断 {new}，或调用判断 regbase 的公共函数。"
+    names:
+      "SocVersion::ASCEND950": ["NpuArch::DAV_3510"]
+  - paths: *host-side
+    before: '<=\s*(\w+::)*'
+    advice:
+      en: "A range of versions up to {old} depends on the order of the enumeration: test {new} instead."
+      zh: "以 {old} 为上界的版本区间依赖枚举的顺序，请改为判断 {new}。"
+    names:
+      "SocVersion::ASCEND910E": ["GetCurNpuArch()"]
+  # Names that Ascend 950 had before its release.
+  - paths: '(^|/)op_(host|api|graph|kernel)/.*\.(h|cpp)$'
+    within: true
+    anywhere: true
+    once: true
+    after: '(?![a-z\d])'
+    before: '(?<![\d.])(?<!0x)'
+    advice:
+      en: "{old} is an internal name of the product, not for published code: write {new}."
+      zh: "{old} 是产品的内部名称，不应出现在代码中，请改用 {new}。"
+    names:
+      910D: ["950", REGBASE]
+      910d: ["950", regbase]
+      David: ["Ascend950", Regbase]

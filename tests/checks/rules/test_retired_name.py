@@ -42,3 +42,39 @@ def test_a_migration_holds_on_its_own_paths_only():
     assert check("MultiCopyParams<T, 2> p;", "norm/blend/op_kernel/arch22/blend.h") == []
     assert len(check("__local_mem__ T* p;", "norm/blend/op_kernel/blend.cpp")) == 1
     assert len(check("MicroAPI::Add(a, b);", "math/blend/op_kernel/arch35/blend.h")) == 1
+
+
+API = "norm/blend/op_api/aclnn_blend.cpp"
+GATHER = "index/pick/op_kernel/arch35/pick.h"
+
+ADVISED = {
+    "bare instruction": (KERNEL, "int n = 63 - clz(x);", "`clz` is a bare instruction"),
+    "private header": (KERNEL, '#include "kernel_utils.h"', "`kernel_utils.h` is private"),
+    "vector scope": (GATHER, "__VEC_SCOPE__ { Add(a, b); }", "marked `__simd_vf__`"),
+    "runtime call": (API, "rtError_t e = rtMemcpy(a, b);", "write `aclrtMemcpy`"),
+    "one chip": (API, "if (soc != op::SocVersion::ASCEND950) {}", "`NpuArch::DAV_3510`"),
+    "range of chips": (API, "return soc >= SocVersion::ASCEND910B && soc <= SocVersion::ASCEND910E;", "A range"),
+    "internal name, once": (API, "// on David\nRunDavidPath();", "`David` is an internal name"),
+}
+LEFT_ALONE = {
+    "a variable named as an instruction": (KERNEL, "int clz = 1; bits.clz(x);"),
+    "an experiment": (f"experimental/{KERNEL}", "clz(x);"),
+    "the library's own header": (KERNEL, '#include "../inc/kernel_utils.h"'),
+    "a commented include": (KERNEL, '// #include "kernel_utils.h"'),
+    "a family that keeps the scope": (KERNEL, "__VEC_SCOPE__ { Add(a, b); }"),
+    "a version that is not tested": (API, "Print(ToString(SocVersion::ASCEND950));"),
+    "digits of a number": (API, "Set(0x910D, 0x4910d);"),
+}
+
+
+@pytest.mark.parametrize(("path", "line", "advice"), ADVISED.values(), ids=ADVISED)
+def test_a_migration_gives_its_own_advice(path, line, advice):
+    (hit,) = check(line, path)
+    assert (hit.line, hit.suggestion) == (2, None)
+    assert advice in hit.message.en
+    assert "{" not in hit.message.zh
+
+
+@pytest.mark.parametrize(("path", "line"), LEFT_ALONE.values(), ids=LEFT_ALONE)
+def test_a_name_counts_only_where_it_was_retired(path, line):
+    assert check(line, path) == []
