@@ -23,6 +23,7 @@ class Parameter(NamedTuple):
     type: str  # without const, which does not change how it is called
     name: str  # empty if it has none
     line: int
+    const: bool  # before its first `*`
 
     def __str__(self) -> str:
         return f"{self.type} {self.name}".strip()
@@ -70,6 +71,7 @@ def _prototypes(text: str, path: str, first_line: int, vocabulary: Vocabulary) -
             if tokens and tokens != ["void"]:
                 name = tokens.pop() if len(tokens) > 1 and tokens[-1].isidentifier() else ""
                 kind = re.sub(r" (?=\W)|(?<=:) ", "", " ".join(tokens))
-                parameters.append(Parameter(kind, name, line + part.rstrip().count("\n")))
+                const = "const" in _TOKEN.findall(part.partition("*")[0])
+                parameters.append(Parameter(kind, name, line + part.rstrip().count("\n"), const))
             line += part.count("\n")
         yield Prototype(found[1], tuple(parameters), Place(path, start, line))

@@ -1,7 +1,7 @@
 """The prototype in an API page differs from the header: in the number, order, types or names of its parameters.
 
-Callers copy the prototype, and two tensors in the wrong order compile without a word. A difference in `const` or
-in spacing is not reported, and one in names alone is the least severe.
+Callers copy the prototype, and two tensors in the wrong order compile without a word. A difference in names alone
+is the least severe, and one in `const` is left to `doc-const`.
 
 ## Bad
 

@@ -46,3 +46,18 @@ def test_differences(old, new, severity, words):
     assert (hit.path, hit.line, hit.severity) == (op.API_DOC, op.line_of(op.api_doc(), "aclnnStatus"), severity)
     assert hit.related[0][:2] == (op.API_HEADER, 3)
     assert words in hit.message.en
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("const aclTensor* bias", "aclTensor* bias", "`aclTensor* bias` where the header has `const aclTensor* bias`"),
+        ("int64_t", "const int64_t", "the doc has `const int64_t mode` where the header has `int64_t mode`"),
+        ("const aclTensor* bias", "aclTensor const *bias", ""),
+        ("const aclTensor* bias", "aclScalar* bias", ""),
+    ],
+)
+def test_const_has_a_rule_of_its_own(old, new, words):
+    doc = op.api_doc(parameters=op.PARAMETERS.replace(old, new))
+    found = hits("doc-const", {op.API_DOC: doc, op.API_HEADER: HEADER})
+    assert [words in hit.message.en for hit in found] == [True] * bool(words)

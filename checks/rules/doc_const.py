@@ -1,0 +1,67 @@
+"""The prototype in an API page differs from the header in `const` alone.
+
+On a pointer, `const` tells callers whether their data may be written, and whether a constant may be passed. On a value
+it changes no call, but the page is meant to repeat the header word for word.
+
+## Bad
+
+```cpp
+// docs: aclnnStatus aclnnScaleGetWorkspaceSize(aclTensor* x, aclTensor* out, ...)
+aclnnStatus aclnnScaleGetWorkspaceSize(const aclTensor* x, aclTensor* out, ...);
+```
+
+## Good
+
+```cpp
+// docs: aclnnStatus aclnnScaleGetWorkspaceSize(const aclTensor* x, aclTensor* out, ...)
+```
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from checks.context import Context
+from checks.contract.pairs import documents, is_contract_doc
+from checks.contract.signatures import Parameter, Prototype, declared_prototypes, documented_prototypes
+from checks.contract.vocabulary import Vocabulary
+from checks.layout import Place
+from checks.rule import Hit, Note, OperatorRule
+from checks.text import Text
+
+
+class DocConst(OperatorRule):
+    id = "doc-const"
+    severity = "P3"
+    title = Text("The documented prototype and the header differ in const", "文档中的函数原型与头文件的 const 不一致")
+    default = False
+
+    def examines(self, place: Place) -> bool:
+        return is_contract_doc(place) or (bool(place.operator) and place.is_cpp and place.layer == "api")
+
+    def check(self, context: Context, operator: str) -> Iterator[Hit]:
+        vocabulary = context.profile.view(Vocabulary)
+        for doc in documents(context, operator):
+            for shown in documented_prototypes(doc.page, vocabulary):
+                declared = declared_prototypes(context, operator).get(shown.name, [])
+                if declared and all(one.place.path.endswith(".h") and _differing(shown, one) for one in declared):
+                    yield _hit(shown, declared[0])
+
+
+def _differing(shown: Prototype, declared: Prototype) -> list[tuple[Parameter, Parameter]]:
+    """Any other difference is left to doc-signature."""
+    in_code = {str(parameter): parameter for parameter in declared.parameters if parameter.name}
+    pairs = ((ours, in_code.get(str(ours))) for ours in shown.parameters)
+    return [(ours, theirs) for ours, theirs in pairs if theirs and ours.const != theirs.const]
+
+
+def _hit(shown: Prototype, declared: Prototype) -> Hit:
+    pairs = _differing(shown, declared)
+    doc, code = (", ".join(f"`{'const ' * one.const}{one}`" for one in side) for side in zip(*pairs, strict=True))
+    message = Text(
+        f"`{shown.name}`: the doc has {doc} where the header has {code}. Copy the header's declaration.",
+        f"`{shown.name}`：文档中为 {doc}，头文件中为 {code}。请与头文件中的声明保持一致。",
+    )
+    note = Note(declared.place.path, pairs[0][1].line, Text("the declaration", "函数声明"))
+    facets = frozenset(f"{shown.name}|{ours.name}|const" for ours, _ in pairs)
+    return Hit(shown.place.path, pairs[0][0].line, message, related=(note,), facets=facets)

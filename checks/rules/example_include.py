@@ -1,0 +1,76 @@
+"""An example includes a single API header, and it is not the one that declares the function which it calls.
+
+The header's name was guessed from the operator's, or came with the example that this one was copied from. The example
+does not compile, or does so only while some other package has a header of that name.
+
+## Bad
+
+```cpp
+#include "aclnnop/aclnn_blend_grad.h"  // op_api/aclnn_blend_backward.h declares the function
+ret = aclnnBlendBackwardGetWorkspaceSize(grad, out, &workspaceSize, &executor);
+```
+
+## Good
+
+```cpp
+#include "aclnnop/aclnn_blend_backward.h"
+```
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from checks.context import Context
+from checks.layout import Place
+from checks.rule import FileRule, Hit, Note
+from checks.rules._examples import Example, examples, may_hold_examples
+from checks.text import Text
+
+_INCLUDE = re.compile(rb'#include\s*["<]((?:[^"<>\n]{0,200}/)?([^"<>/\n]{1,200}))[">]')
+_MAX_NAMES = 20
+
+
+class ExampleInclude(FileRule):
+    id = "example-include"
+    severity = "P2"
+    title = Text("An example includes the wrong API header", "示例包含了错误的接口头文件")
+    default = False
+
+    def examines(self, place: Place) -> bool:
+        return place.operator is not None and may_hold_examples(place)
+
+    def check(self, context: Context, place: Place) -> Iterator[Hit]:
+        for example in examples(context, place.path):
+            yield from _missing(context, place, example)
+
+
+def _missing(context: Context, place: Place, example: Example) -> Iterator[Hit]:
+    template = example.template
+    includes = [match for match in _INCLUDE.finditer(example.text) if template.api_header.search(match[1])]
+    functions = set(template.first_stage.findall(example.code)) if len(includes) == 1 else set()
+    if not functions or template.umbrella_header in includes[0][2]:
+        return
+    included = includes[0][2].decode()
+    headers = {
+        one: context.read(one.path) or b""
+        for one in context.files(place.operator or "")
+        if one.layer == "api" and one.name.endswith(".h")
+    }
+    seen = b"".join(text for header, text in headers.items() if header.name == included)
+    for function in sorted(functions)[:_MAX_NAMES]:
+        declaration = re.compile(rb"Status\s+%s\s*\(" % function)
+        declaring = [header for header, text in headers.items() if declaration.search(text)]
+        if not declaring or declaration.search(seen + example.code):
+            continue
+        if not any(header.name.encode() in seen for header in declaring):
+            name, header = function.decode(), declaring[0]
+            message = Text(
+                f"The example calls `{name}`, which `{header.name}` declares, but includes `{included}`. "
+                "Include that header.",
+                f"示例调用的 `{name}` 声明在 `{header.name}` 中，包含的却是 `{included}`。请包含正确的头文件。",
+            )
+            note = Note(header.path, 1, Text("the header", "头文件"))
+            yield Hit(place.path, example.line(includes[0].start()), message, related=(note,), key=header.name)
+            return

@@ -1,0 +1,101 @@
+"""A slip that examples inherit from the one that they were copied from.
+
+- A `;` ends the last argument of the check macro, which adds its own.
+- A failure is printed with the level `INFO`, so a search of the log for errors misses it.
+- A comment announces the creation of one tensor, and the next line creates another.
+
+## Bad
+
+```cpp
+// 创建self aclTensor
+ret = CreateAclTensor(outHostData, outShape, &outDeviceAddr, aclDataType::ACL_FLOAT, &out);
+CHECK_RET(ret == ACL_SUCCESS, return ret;);
+```
+
+## Good
+
+```cpp
+// 创建out aclTensor
+ret = CreateAclTensor(outHostData, outShape, &outDeviceAddr, aclDataType::ACL_FLOAT, &out);
+CHECK_RET(ret == ACL_SUCCESS, return ret);
+```
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from checks.context import Context
+from checks.cpp.parentheses import closing
+from checks.layout import Place
+from checks.rule import FileRule, Hit, Note
+from checks.rules._examples import Example, examples, may_hold_examples
+from checks.rules._text import limited, replaced
+from checks.text import Text
+
+_LAST_SEMICOLON = re.compile(rb"return(?: [\w-]+)?(;)\s*\);")
+_INFO_FAILURE = re.compile(
+    rb'- (INFO) - [^"\n]{0,200}\b[Ff]ailed\b[^\n]*\n(?:[^\n{}]*\n){0,3}?\s*return (?:FAILED|-1);'
+)
+_ANNOUNCEMENT = re.compile("// *创建 *([A-Za-z]\\w*) +aclTensor *\n[ \t]*\\w+ = ".encode())
+
+
+class ExampleSlip(FileRule):
+    id = "example-slip"
+    severity = "P3"
+    title = Text("A slip copied from another example", "从其他示例复制来的笔误")
+    default = False
+    added_only = True
+
+    def examines(self, place: Place) -> bool:
+        return may_hold_examples(place)
+
+    @limited
+    def check(self, context: Context, place: Place) -> Iterator[Hit]:
+        for example in examples(context, place.path):
+            yield from _semicolons(place.path, example)
+            yield from _levels(place.path, example)
+            yield from _announcements(place.path, example)
+
+
+def _semicolons(path: str, example: Example) -> Iterator[Hit]:
+    macro = example.template.check_macro
+    for match in _LAST_SEMICOLON.finditer(example.text):
+        at = match.start(1)
+        call = example.code.rfind(macro + b"(", max(0, at - 1000), at)
+        if call >= 0 and closing(example.code[call : match.end()], len(macro) + 1) == match.end() - call - 2:
+            message = Text(
+                f"`{macro.decode()}` ends its last argument with `;` itself. Remove this one.",
+                f"`{macro.decode()}` 会自行在最后一个参数后补上 `;`。请删除这个多余的分号。",
+            )
+            yield Hit(path, example.line(at), message, suggestion=replaced(example.text + b"\n", at, at + 1, ""))
+
+
+def _levels(path: str, example: Example) -> Iterator[Hit]:
+    lines = [example.line(match.start()) for match in _INFO_FAILURE.finditer(example.text)][:20]
+    if lines:
+        message = Text(
+            "A failure that ends the example is printed as `INFO`. Print it as `ERROR`.",
+            "导致示例退出的失败以 `INFO` 级别打印。请改为 `ERROR`。",
+        )
+        notes = tuple(Note(path, line, Text("the same here", "此处同样如此")) for line in lines[1:])
+        yield Hit(path, lines[0], message, related=notes)
+
+
+def _announcements(path: str, example: Example) -> Iterator[Hit]:
+    """Only where the name is that of another tensor: any other may be the API's name for this one."""
+    for match in _ANNOUNCEMENT.finditer(example.text):
+        call = example.template.helper_call.match(example.text, match.end())
+        if call is None:
+            continue
+        said, made = (name.lower().replace(b"_", b"") for name in (match[1], call[5]))
+        if said in made or made in said or said in call[1].lower():
+            continue
+        if any(tensor.name == match[1] for tensor in example.tensors):
+            wrong, right = match[1].decode(), call[5].decode()
+            message = Text(
+                f"The comment says `{wrong}`, but the next line creates `{right}`. Correct the comment.",
+                f"注释写的是 `{wrong}`，但下一行创建的是 `{right}`。请改正注释。",
+            )
+            yield Hit(path, example.line(match.start()), message)
