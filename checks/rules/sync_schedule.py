@@ -78,7 +78,9 @@ def _fault(context: Context, operator: str) -> Hit | None:
         f"kernel 使用 `{barrier}` 做全核同步，但 tiling 从未调用 `{setter}`，多流并发时可能卡死。"
         f"请在对应的 tiling 中调用 `{setter}(1)`。",
     )
-    return Hit(*wait, message, related=(Note(*launch, Text("the tiling", "tiling 在此处")),))
+    # With several tilings there is no telling which one launches this kernel.
+    is_sole = sum(counter.encode() in (context.read(path) or b"") for path in hosts) == 1
+    return Hit(*wait, message, related=(Note(*launch, Text("the tiling", "tiling 在此处")),) if is_sole else ())
 
 
 def _first_call(context: Context, paths: list[str], name: str, arguments: bytes) -> tuple[str, int] | None:

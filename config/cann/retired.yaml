@@ -116,8 +116,6 @@ migrations:
       get_block_idx: ["GetBlockIdx()", blockIdx.x]
       set_mov_pad_val: [SetPadValue]
       set_vector_mask: [SetVectorMask]
-      ffts_cross_core_sync: [CrossCoreSetFlag]
-      wait_flag_dev: [CrossCoreWaitFlag]
   - paths: '^(?!experimental/).*op_kernel/arch35/'
     mentions: ["_ctrl("]
     before: *bare
@@ -138,16 +136,9 @@ migrations:
       kernel_macros.h: [kernel_basic_intf.h]
       kernel_event.h: [kernel_operator_block_sync_intf.h]
       micro_api/kernel_micro_intf.h: [basic_api/kernel_vec_intf.h]
-  - paths: '(^|/)(op_kernel|common)/'
+  - paths: '^(?!.*/arch22/).*(op_kernel|common)/'
     names:
       FixpipeParamsC310: FixpipeParamsArch3510
-  # Only in the operator families that are making the move.
-  - paths: '^(index|conv)/.*op_kernel/'
-    advice:
-      en: "This family of operators is leaving {old}: move the block into a function marked {new}."
-      zh: "此类算子正在弃用 {old}，请将该代码块移入带 {new} 的函数。"
-    names:
-      __VEC_SCOPE__: [__simd_vf__]
   # The runtime's private calls gave way to the public ones.
   - paths: &host-side '(^|/)(op_(host|api|graph)|common)/'
     mentions: [RT_ERROR_NONE, rtError_t]
@@ -163,13 +154,15 @@ migrations:
       zh: "判断 {old} 会漏掉同架构的其他芯片，请改为判断 {new}，或调用判断 regbase 的公共函数。"
     names:
       "SocVersion::ASCEND950": ["NpuArch::DAV_3510"]
+  # A file that tests the architecture as well has kept its range on purpose.
   - paths: *host-side
+    unless: 'IsReg[Bb]ase|GetCurNpuArch'
     before: '<=\s*(\w+::)*'
     advice:
-      en: "A range of versions up to {old} depends on the order of the enumeration: test {new} instead."
-      zh: "以 {old} 为上界的版本区间依赖枚举的顺序，请改为判断 {new}。"
+      en: "A range of versions up to {old} depends on the order of the enumeration: test for {new}, which it includes."
+      zh: "以 {old} 为上界的版本区间依赖枚举的顺序，请改为判断其中包含的 {new}。"
     names:
-      "SocVersion::ASCEND910E": ["GetCurNpuArch()"]
+      "SocVersion::ASCEND910E": ["NpuArch::DAV_2201", "NpuArch::DAV_3510"]
   # Names that Ascend 950 had before its release.
   - paths: '(^|/)op_(host|api|graph|kernel)/.*\.(h|cpp)$'
     within: true

@@ -45,12 +45,10 @@ def test_a_migration_holds_on_its_own_paths_only():
 
 
 API = "norm/blend/op_api/aclnn_blend.cpp"
-GATHER = "index/pick/op_kernel/arch35/pick.h"
 
 ADVISED = {
     "bare instruction": (KERNEL, "int n = 63 - clz(x);", "`clz` is a bare instruction"),
     "private header": (KERNEL, '#include "kernel_utils.h"', "`kernel_utils.h` is private"),
-    "vector scope": (GATHER, "__VEC_SCOPE__ { Add(a, b); }", "marked `__simd_vf__`"),
     "runtime call": (API, "rtError_t e = rtMemcpy(a, b);", "write `aclrtMemcpy`"),
     "one chip": (API, "if (soc != op::SocVersion::ASCEND950) {}", "`NpuArch::DAV_3510`"),
     "range of chips": (API, "return soc >= SocVersion::ASCEND910B && soc <= SocVersion::ASCEND910E;", "A range"),
@@ -61,7 +59,7 @@ LEFT_ALONE = {
     "an experiment": (f"experimental/{KERNEL}", "clz(x);"),
     "the library's own header": (KERNEL, '#include "../inc/kernel_utils.h"'),
     "a commented include": (KERNEL, '// #include "kernel_utils.h"'),
-    "a family that keeps the scope": (KERNEL, "__VEC_SCOPE__ { Add(a, b); }"),
+    "a range beside the architecture": (API, "return soc <= SocVersion::ASCEND910E || IsRegBase();"),
     "a version that is not tested": (API, "Print(ToString(SocVersion::ASCEND950));"),
     "digits of a number": (API, "Set(0x910D, 0x4910d);"),
 }

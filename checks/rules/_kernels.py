@@ -1,0 +1,35 @@
+"""What the rules for device code share: which files they read, and the profile's names for the kernel language."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from checks.context import Context
+from checks.cpp.source import Source, source_of
+from checks.layout import Place
+
+MAX_HITS = 10  # in one file
+
+
+def may_be_device_code(place: Place) -> bool:
+    return place.is_cpp and place.layer in ("kernel", "other")
+
+
+def language(context: Context) -> Mapping[str, Any]:
+    return context.profile.section("kernel")
+
+
+def device_source(context: Context, place: Place, *words: str) -> Source | None:
+    """The file, if it is device code and holds one of the words."""
+    names = language(context)
+    if not re.search(names["device-paths"], place.path) or re.search(names["other-paths"], place.path):
+        return None
+    data = context.require(place.path)
+    return source_of(context, place.path) if any(word.encode() in data for word in words) else None
+
+
+def any_of(words: list[str]) -> bytes:
+    """A pattern for one of several names."""
+    return b"(?:%s)" % b"|".join(re.escape(word.encode()) for word in words)

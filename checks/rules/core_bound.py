@@ -1,0 +1,77 @@
+"""A kernel sends its idle cores home with `index > count`, which lets one of them through.
+
+Cores are numbered from 0, so the core whose index equals the count has no share of the work. Whenever more cores are
+launched than used, it reads and writes past the end of the tensors.
+
+## Bad
+
+```cpp
+if (GetBlockIdx() > tiling->usedCoreNum) {
+    return;
+}
+```
+
+## Good
+
+```cpp
+if (GetBlockIdx() >= tiling->usedCoreNum) {
+    return;
+}
+```
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from checks.context import Context
+from checks.cpp.file import cpp_file
+from checks.layout import Place
+from checks.rule import FileRule, Hit
+from checks.rules._kernels import MAX_HITS, device_source, language, may_be_device_code
+from checks.text import Text
+
+_GUARD = re.compile(rb"if ?\((?:\w++(?:::|->))?(\w++)(?:\(\))? ?(>) ?(?:\w++(?:::|->|\.))*+(\w++)\)\s*+\{?\s*+return\b")
+
+
+class CoreBound(FileRule):
+    id = "core-bound"
+    severity = "P2"
+    title = Text("The test for an idle core is off by one", "空闲核的判断差一")
+    default = False
+
+    def examines(self, place: Place) -> bool:
+        return may_be_device_code(place)
+
+    def check(self, context: Context, place: Place) -> Iterator[Hit]:
+        names = language(context)
+        source = device_source(context, place, "return")
+        if source is None:
+            return
+        guards = (each for each in _GUARD.finditer(source.data) if re.search(names["core-counts"], each[3].decode()))
+        for guard in islice(guards, MAX_HITS):
+            index, count = guard[1].decode(), guard[3].decode()
+            if source.code.startswith(b"if", guard.start()) and _is_core_index(context, place.path, index):
+                message = Text(
+                    f"Cores are numbered from 0, so `{index} > {count}` lets the first idle core go on. Write `>=`.",
+                    f"核号从 0 开始，`{index} > {count}` 会放过第一个空闲核，请改为 `>=`。",
+                )
+                data, at = source.data, guard.end(2)
+                line = data[data.rfind(b"\n", 0, at) + 1 : at] + b"=" + data[at : data.find(b"\n", at)]
+                yield Hit(place.path, source.line(at), message, suggestion=line.decode())
+
+
+def _is_core_index(context: Context, path: str, name: str) -> bool:
+    """Whether it is the call for a core's index, or the nearest file that sets the name sets it to just that."""
+    getter = language(context)["core-index"]
+    if name == getter:
+        return True
+    plain = re.compile(rb"\s*=\s*(?:static_cast<\w+>\()?(?:\w+::)?%s\(\)\)?;" % getter.encode())
+    for file in cpp_file(context, path).with_headers():
+        code = file.source.code
+        values = [at + len(name) for at in file.source.assigned(name)]
+        if values := [at for at in values if not code.startswith(b" = 0;", at)]:
+            return all(plain.match(code, at) for at in values)
+    return False
