@@ -1,0 +1,1 @@
+"""Readers of what builds an operator: CMake files, includes and kernel configurations."""

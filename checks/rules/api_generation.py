@@ -1,0 +1,71 @@
+"""An operator's CMake file has a public API generated that no page describes.
+
+`ACLNNTYPE aclnn` makes the build generate `aclnn<Name>` from the definition and ship its header. The template of a new
+operator sets it, so an operator that is meant for graphs alone, or whose API is written by hand under another name,
+easily releases an interface that must then be supported. Operators under `experimental/` are not checked.
+
+## Bad
+
+With no page in `docs/` that names `aclnnBlend`:
+
+```cmake
+add_modules_sources(OPTYPE blend ACLNNTYPE aclnn)
+```
+
+## Good
+
+```cmake
+add_modules_sources(OPTYPE blend ACLNNTYPE aclnn_exclude)
+```
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from checks.context import Context
+from checks.layout import Place
+from checks.project.module import modules
+from checks.rule import Hit, OperatorRule
+from checks.text import Text
+
+_REGISTERED = re.compile(rb"class\s+(\w+)\s*:\s*public\s+(?:\w+::)*OpDef\b")
+
+
+class ApiGeneration(OperatorRule):
+    id = "api-generation"
+    severity = "P2"
+    title = Text("A public API is generated that no page describes", "自动生成了没有文档的对外接口")
+    default = False
+
+    def examines(self, place: Place) -> bool:
+        return place.layer == "build"
+
+    def check(self, context: Context, operator: str) -> Iterator[Hit]:
+        section = context.profile.section("build")
+        if operator.partition("/")[0] in section["unreleased-folders"]:
+            return
+        on, off, keyword = section["api-generated"], section["api-not-generated"], section["module-keywords"]["api"]
+        for module in modules(context, operator):
+            for stem, mode in zip(module.values(context, "types"), module.values(context, "api"), strict=False):
+                for api in _undocumented(context, operator, stem.text) if mode.text == on else ():
+                    message = Text(
+                        f"`{keyword} {on}` generates and ships the public API `{api}`, which no page in `docs/` "
+                        f"describes. Use `{off}` if it is not meant to be public, or add its page.",
+                        f"`{keyword} {on}` 会自动生成并发布对外接口 `{api}`，但 `docs/` 中没有它的文档。"
+                        f"若不应对外开放，请改为 `{off}`；否则请补充文档。",
+                    )
+                    yield Hit(module.path, mode.line, message)
+
+
+def _undocumented(context: Context, operator: str, stem: str) -> Iterator[str]:
+    faults, places = context.profile.section("faults"), context.files(operator)
+    pages = [place for place in places if place.is_markdown]
+    for place in places:
+        if place.layer == "host" and place.is_cpp and place.name.startswith(f"{stem}_def"):
+            for name in _REGISTERED.findall(context.read(place.path) or b""):
+                api = faults["api-prefix"] + name.decode()
+                entry = (api + faults["first-stage"]).encode().lower()
+                if not any(entry in (context.read(page.path) or b"").lower() for page in pages):
+                    yield api
