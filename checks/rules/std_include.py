@@ -1,0 +1,65 @@
+"""A standard algorithm is used, and neither the file nor its headers in the repository include `<algorithm>`.
+
+Such code compiles only while some other header happens to bring the algorithms in. GCC 12 to 14 dropped many of these
+indirect includes, so it breaks when the compiler or the toolkit is upgraded. Functions that every container's header
+declares in practice, such as `std::min` and `std::copy`, are not reported.
+
+## Bad
+
+```cpp
+#include <vector>
+
+bool IsEmpty(const std::vector<int64_t>& dims) { return std::find(dims.begin(), dims.end(), 0) != dims.end(); }
+```
+
+## Good
+
+```cpp
+#include <algorithm>
+#include <vector>
+```
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from checks.context import Context
+from checks.cpp.file import cpp_file
+from checks.layout import Place
+from checks.profile import Profile
+from checks.rule import FileRule, Hit
+from checks.text import Text
+
+
+def _uses(profile: Profile) -> dict[str, re.Pattern[bytes]]:
+    headers = profile.section("build")["standard-headers"]
+    return {header: re.compile(rf"std::({'|'.join(names)})\s*\(".encode()) for header, names in headers.items()}
+
+
+class StdInclude(FileRule):
+    id = "std-include"
+    severity = "P3"
+    title = Text("A standard header is used and not included", "使用了标准库函数却未包含其头文件")
+    default = False
+
+    def examines(self, place: Place) -> bool:
+        return place.is_cpp and place.layer != "kernel"
+
+    def check(self, context: Context, place: Place) -> Iterator[Hit]:
+        data = context.require(place.path)
+        for header, pattern in context.profile.view(_uses).items():
+            if f"<{header}>".encode() in data or not pattern.search(data):
+                continue
+            file = cpp_file(context, place.path)
+            use = pattern.search(file.source.code)
+            if use and not any(header in one.source.includes for one in file.with_headers()):
+                name = f"std::{use[1].decode()}"
+                message = Text(
+                    f"`{name}` is declared in `<{header}>`, which neither this file nor its headers in the repository "
+                    f"include. Add `#include <{header}>`: newer compilers no longer bring it in through other headers.",
+                    f"`{name}` 声明于 `<{header}>`，但本文件及其仓内头文件都没有包含它。"
+                    f"请添加 `#include <{header}>`：新版编译器不再通过其他头文件间接引入。",
+                )
+                yield Hit(place.path, file.line(use.start()), message, key=header)
