@@ -142,7 +142,7 @@ def _declared(file: CppFile, match: re.Match[bytes], vocabulary: Vocabulary) -> 
     holder = b"" if match[1] in (None, b"this") else match[1]
     listed = _DTYPES.search(file.source.code, match.start(4), match.end(4))
     statement = None
-    if listed and (words := _list_words(file, listed[1], match.start())):
+    if listed and (words := list_words(file, listed[1], match.start())):
         dtypes = [vocabulary.dtype(word) for word in words]
         if all(word.startswith(vocabulary.dtype_prefixes) for word in words):
             place = Place(file.path, file.line(match.start()), file.line(listed.end()))
@@ -150,7 +150,7 @@ def _declared(file: CppFile, match: re.Match[bytes], vocabulary: Vocabulary) -> 
     return _Declared(holder, match[2] == b"Output", name, match.start(), statement)
 
 
-def _list_words(file: CppFile, argument: bytes, offset: int) -> list[str]:
+def list_words(file: CppFile, argument: bytes, offset: int) -> list[str]:
     """The last word of each entry in a list, which is written in place or named."""
     name = argument.strip().strip(b"{}").strip()
     if re.fullmatch(rb"\w+", name) and b"DT_" not in name:

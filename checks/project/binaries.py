@@ -1,0 +1,46 @@
+"""Reads the list of kernels that are compiled ahead of time for one operator and one chip."""
+
+from __future__ import annotations
+
+import json
+import re
+from typing import Any, NamedTuple
+
+from checks.context import file_fact
+from checks.profile import Profile
+
+_NAME_KEY = re.compile(rb'"bin_filename"')
+
+
+class Binary(NamedTuple):
+    name: str
+    start: int
+    inputs: list[dict[str, Any]]  # an optional one that is left out is empty
+    outputs: list[dict[str, Any]]
+    attributes: object
+    rest: dict[str, Any]
+
+
+class Binaries(NamedTuple):
+    operator_type: str
+    entries: list[Binary]
+
+
+@file_fact
+def binaries_of(data: bytes, path: str, profile: Profile) -> Binaries | None:
+    """None for a file that is not in the expected form."""
+    try:
+        document = json.loads(data)
+        starts = [found.start() for found in _NAME_KEY.finditer(data)]
+        entries = [_binary(one, start) for one, start in zip(document["op_list"], starts, strict=True)]
+        return Binaries(str(document["op_type"]), entries)
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return None
+
+
+def _binary(entry: dict[str, Any], start: int) -> Binary:
+    inputs, outputs = (
+        [dict((one[0] if isinstance(one, list) else one) or {}) for one in entry.pop(side, None) or ()]
+        for side in ("inputs", "outputs")
+    )
+    return Binary(str(entry.pop("bin_filename")), start, inputs, outputs, entry.pop("attrs", None), entry)

@@ -1,0 +1,182 @@
+"""An operator's `config/<chip>/` files disagree with its definition, or list a kernel twice.
+
+These files say which kernels are compiled ahead of time. A slip in them passes the build, and shows on the device as a
+kernel that cannot be found, or in the package as wasted space. The rule finds:
+
+- a kernel whose dtypes are no combination of the definition's, or whose inputs or outputs are more or fewer;
+- two kernels that cannot be told apart: with key mode 0, which is the default, attributes play no part in the choice;
+- a key file with no section for this operator, as is left by copying another's;
+- a folder that is named after no chip.
+
+## Bad
+
+In `blend_simplified_key.ini`:
+
+```ini
+[Scale]
+default=0
+```
+
+## Good
+
+```ini
+[Blend]
+default=0
+```
+"""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from checks.context import Context
+from checks.cpp.file import CppFile, cpp_file
+from checks.layout import Place
+from checks.project.binaries import Binary, binaries_of
+from checks.project.combinations import Table, dtype_tables
+from checks.rule import Hit, Note, OperatorRule
+from checks.rules._text import line_at, quote_text
+from checks.text import Text
+
+_ADDED = re.compile(rb"\bOP_ADD\s*\(\s*(\w+)")
+_SECTION = re.compile(rb"^\[(\w+)\]", re.MULTILINE)
+_SETTING = re.compile(rb"^(\w+)[ \t]*=[ \t]*(\w+)", re.MULTILINE)
+
+
+class BinaryConfig(OperatorRule):
+    id = "binary-config"
+    severity = "P2"
+    title = Text("A kernel configuration is wrong", "二进制配置有误")
+    default = False
+
+    def examines(self, place: Place) -> bool:
+        return place.layer == "host" and place.name.endswith((".json", ".ini"))
+
+    def check(self, context: Context, operator: str) -> Iterator[Hit]:
+        section, places = context.profile.section("build"), context.files(operator)
+        defining = [one.path for one in places if one.layer == "host" and one.name.endswith("_def.cpp")]
+        if len(defining) != 1:
+            return
+        definition = cpp_file(context, defining[0])
+        added = _ADDED.findall(definition.source.code)
+        if len(added) != 1:
+            return
+        tables = dtype_tables(definition)
+        for place in filter(self.examines, places):
+            if place.name.endswith(section["key-file-ending"]):
+                yield from _foreign_section(context, place, added[0].decode())
+            elif place.name.endswith(section["binary-file-ending"]) and context.read(place.path):
+                yield from _check_binaries(context, place, definition, tables)
+
+
+def _foreign_section(context: Context, place: Place, name: str) -> Iterator[Hit]:
+    data = context.read(place.path) or b""
+    sections = list(_SECTION.finditer(data))
+    if sections and name.encode() not in (one[1] for one in sections):
+        found = quote_text(f"[{sections[0][1].decode()}]")
+        message = Text(
+            f"The section is named {found}, but the build looks for `[{name}]`, so these settings are ignored. "
+            "Rename it.",
+            f"节名为 {found}，但构建时查找的是 `[{name}]`，这些配置不会生效。请更正节名。",
+        )
+        yield Hit(place.path, line_at(data, sections[0].start()), message)
+
+
+def _check_binaries(context: Context, place: Place, definition: CppFile, tables: list[Table]) -> Iterator[Hit]:
+    """One hit for each kind of fault in a file, at the first kernel that has it."""
+    section, data = context.profile.section("build"), context.require(place.path)
+    chip = posixpath.basename(posixpath.dirname(place.path))
+    if chip not in section["chips"] and f'"{chip}"'.encode() not in definition.source.data:
+        message = Text(
+            f"The folder {quote_text(chip)} is named after no chip that the definition registers, so the build never "
+            "reads this file. Move it to the chip's folder.",
+            f"目录 {quote_text(chip)} 不是 OpDef 注册的芯片名，构建时不会读取本文件。请将其移到对应芯片的目录。",
+        )
+        yield Hit(place.path, 1, message)
+    binaries = binaries_of(context, place.path)
+    if binaries is None:
+        return
+    note = Note(definition.path, 1, Text("the definition", "算子定义"))
+    wrong = [(one, fault) for one in binaries.entries if tables and (fault := _misfit(one, tables, section["dtypes"]))]
+    if wrong:
+        facets = frozenset(f"{chip} {one.name}" for one, _ in wrong)
+        yield Hit(place.path, line_at(data, wrong[0][0].start), wrong[0][1], related=(note,), facets=facets)
+    if repeats := _repeats(binaries.entries, _ignores_attributes(context, place, chip)):
+        first, second = repeats[0]
+        note = Note(place.path, line_at(data, first.start), Text("the first of them", "前一个条目"))
+        facets = frozenset(f"{chip} repeats {one.name}" for _, one in repeats)
+        yield Hit(
+            place.path, line_at(data, second.start), _repeated(first, second), None, (note,), None, "P3", facets=facets
+        )
+
+
+def _misfit(binary: Binary, tables: list[Table], dtype_names: dict[str, str]) -> Text | None:
+    name = quote_text(binary.name)
+    for is_output, listed, en, zh in (
+        (False, binary.inputs, "inputs", "输入"),
+        (True, binary.outputs, "outputs", "输出"),
+    ):
+        defined = sum(one.is_output == is_output for one in tables[0])
+        if len(listed) != defined:
+            return Text(
+                f"The kernel {name} has {len(listed)} {en}, but the definition has {defined}. Make the two agree.",
+                f"条目 {name} 有 {len(listed)} 个{zh}，而 OpDef 中有 {defined} 个。请使两者一致。",
+            )
+    tensors = binary.inputs + binary.outputs
+    written = [str(one.get("dtype", "")) for one in tensors]
+    wanted = [
+        None if not dtype or _stands_for_others(one) else dtype_names.get(dtype, f"DT_{dtype.upper()}")
+        for one, dtype in zip(tensors, written, strict=True)
+    ]
+    for table in tables:
+        rows = [table[one] for one in sorted(tables[0], key=lambda one: one.is_output)]
+        for column in zip(*rows, strict=True):
+            if all(dtype in (None, allowed) for dtype, allowed in zip(wanted, column, strict=True)):
+                return None
+    shown = quote_text(", ".join(dtype or "-" for dtype in written))
+    return Text(
+        f"The dtypes of the kernel {name} ({shown}) are no combination that the definition allows, "
+        "so it is never chosen. Make the two agree.",
+        f"条目 {name} 的数据类型（{shown}）不是 OpDef 支持的组合，该二进制不会被选中。请使两者一致。",
+    )
+
+
+def _stands_for_others(tensor: dict[str, object]) -> bool:
+    """An optional tensor's dtype is a placeholder, and a match mode widens a dtype to all of its size."""
+    return tensor.get("paramType") == "optional" or "dtype_match_mode" in tensor
+
+
+def _ignores_attributes(context: Context, place: Place, chip: str) -> bool:
+    """Whether the key mode is 0. Any other setting of it, in a key file or in CMake, counts against that."""
+    section = context.profile.section("build")
+    key_file = place.path.removesuffix(section["binary-file-ending"]) + section["key-file-ending"]
+    settings = dict(_SETTING.findall(context.read(key_file) or b""))
+    kernel_build = context.read(f"{place.operator}/{section['kernel-folder']}/CMakeLists.txt") or b""
+    mode = settings.get(chip.encode(errors="replace"), settings.get(b"default", b"0"))
+    return mode == b"0" and section["key-mode-keyword"].encode() not in kernel_build
+
+
+def _repeats(entries: list[Binary], ignores_attributes: bool) -> list[tuple[Binary, Binary]]:
+    firsts: dict[str, Binary] = {}
+    pairs = [
+        (firsts.setdefault(repr((one.inputs, one.outputs, one.rest, ignores_attributes or one.attributes)), one), one)
+        for one in entries
+    ]
+    return [(first, one) for first, one in pairs if first is not one]
+
+
+def _repeated(first: Binary, second: Binary) -> Text:
+    one, other = quote_text(first.name), quote_text(second.name)
+    if first.attributes == second.attributes:
+        return Text(
+            f"The kernel {other} repeats {one} in all but its name. Remove it, or correct its dtypes.",
+            f"条目 {other} 与 {one} 除名称外完全相同。请删除它，或更正其数据类型。",
+        )
+    return Text(
+        f"The kernel {other} differs from {one} only in attributes, which key mode 0 ignores, so the same kernel is "
+        "compiled and shipped twice. Keep one, with `null` for the attributes' values.",
+        f"条目 {other} 与 {one} 仅属性不同，而 simplified key 模式 0 匹配时忽略属性，同一二进制会被重复编译发布。"
+        "请只保留一个，并将属性值设为 `null`。",
+    )
