@@ -35,6 +35,16 @@ class Parameter(NamedTuple):
     type: str
 
 
+def read_parameters(code: bytes) -> list[Parameter]:
+    """From what stands between a function's parentheses."""
+    parameters = []
+    for part in outline.split_commas(code):
+        text = " ".join(part.partition(b"=")[0].decode(errors="replace").split())
+        match = _PARAMETER.fullmatch(text)
+        parameters.append(Parameter(match[2], match[1].strip() + (match[3] or "")) if match else Parameter("", text))
+    return parameters
+
+
 class Call(NamedTuple):
     name: str
     expr: Expr  # with `args` and `receiver`
@@ -81,14 +91,7 @@ class Function:
 
     @lazy
     def parameters(self) -> list[Parameter]:
-        parameters = []
-        for part in outline.split_commas(self.file.source.code[self._opening + 1 : self._extent.parameters]):
-            text = " ".join(part.partition(b"=")[0].decode(errors="replace").split())
-            match = _PARAMETER.fullmatch(text)
-            parameters.append(
-                Parameter(match[2], match[1].strip() + (match[3] or "")) if match else Parameter("", text)
-            )
-        return parameters
+        return read_parameters(self.file.source.code[self._opening + 1 : self._extent.parameters])
 
     @lazy
     def code(self) -> bytes:

@@ -6,6 +6,7 @@ import re
 
 from checks.context import Skip, file_fact
 from checks.cpp import masking, outline
+from checks.cpp.declarations import Declarations
 from checks.cpp.expr import Expr
 from checks.cpp.lazy import lazy
 from checks.cpp.syntax import Syntax, parse_expression
@@ -39,6 +40,15 @@ def find_word(code: bytes, word: bytes, start: int = 0, end: int | None = None) 
     return found
 
 
+def has_word(code: bytes, word: bytes, start: int = 0, end: int | None = None) -> bool:
+    """As `find_word`, but stops at the first."""
+    while (at := code.find(word, start, end)) >= 0:
+        start = at + len(word)
+        if (at == 0 or code[at - 1] not in _WORD_BYTES) and (start == len(code) or code[start] not in _WORD_BYTES):
+            return True
+    return False
+
+
 def declared_type(code: bytes, at: int, name: str) -> str:
     """The type, if the name at an offset is being declared there."""
     if code[at - 1] not in b" *&\t" or not _AFTER_DECLARED.match(code, at + len(name)):
@@ -66,23 +76,24 @@ class Source:
         self._constants: dict[str, list[tuple[int, Expr | None]]] = {}
 
     @lazy
-    def _blanked(self) -> bytes:
+    def uncommented(self) -> bytes:
+        """As `code`, but with the preprocessor's lines and every arm of an `#if`."""
         return masking.blank_literals(self.data)
 
     @lazy
     def _directives(self) -> list[masking.Directive]:
-        return masking.find_directives(self._blanked)
+        return masking.find_directives(self.uncommented)
 
     @lazy
     def branches(self) -> list[outline.Branch]:
-        return outline.find_branches(self._blanked, self._directives)
+        return outline.find_branches(self.uncommented, self._directives)
 
     @lazy
     def code(self) -> bytes:
         """`data` with comments, preprocessor lines and the insides of literals blanked: the copy to search."""
         ranges = [(directive.start, directive.end) for directive in self._directives]
         ranges += [(branch.start, branch.end) for branch in self.branches if branch.dropped]
-        return masking.blank_ranges(self._blanked, ranges)
+        return masking.blank_ranges(self.uncommented, ranges)
 
     @lazy
     def extents(self) -> list[outline.Extent]:
@@ -92,6 +103,10 @@ class Source:
             line, cause = self.line(error.offset), error.cause
             reason = Text(f"does not parse: at line {line}, {cause.en}", f"无法解析：第 {line} 行，{cause.zh}")
             raise Skip(self.path, reason) from None
+
+    @lazy
+    def declarations(self) -> Declarations:
+        return Declarations(self.code, self.extents)
 
     def body(self, extent: outline.Extent) -> Syntax:
         if extent.body not in self._bodies:
@@ -121,13 +136,13 @@ class Source:
         """For each macro, where each definition starts and ends, and whether it takes arguments."""
         defines: dict[str, list[tuple[int, int, bool]]] = {}
         for directive in self._directives:
-            if directive.name == "define" and (match := _DEFINE.match(self._blanked, directive.rest, directive.end)):
+            if directive.name == "define" and (match := _DEFINE.match(self.uncommented, directive.rest, directive.end)):
                 defines.setdefault(match[1].decode(), []).append((match.start(1), directive.end, bool(match[2])))
         return defines
 
     def macro(self, name: str) -> str | None:
         """The text after `#define` for a macro with arguments; empty if the file defines it in several ways."""
-        texts = {self._blanked[start:end] for start, end, is_call in self._defines.get(name, ()) if is_call}
+        texts = {self.uncommented[start:end] for start, end, is_call in self._defines.get(name, ()) if is_call}
         return None if not texts else texts.pop().decode(errors="replace") if len(texts) == 1 else ""
 
     def constants(self, name: str) -> list[tuple[int, Expr | None]]:

@@ -15,6 +15,11 @@ def is_host_side(place: Place) -> bool:
     return place.is_cpp and place.layer in ("host", "api", "graph", "other")
 
 
+def is_built_for_host(place: Place) -> bool:
+    """As `is_host_side`, without the folders of no layer, which also hold device code and bindings."""
+    return place.is_cpp and place.layer in ("host", "api", "graph")
+
+
 def identity(*texts: str) -> str:
     """A hit's key, which reformatting the code leaves as it is."""
     return "".join("|".join(texts).split())

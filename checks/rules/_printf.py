@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+ONLY_LITERALS = re.compile(rb'\s*(?:" *"\s*)+')  # in code whose literals are blanked
 _PLACEHOLDER = re.compile(r"%(?:%|([-+ #0']*(\*|\d*)(?:\.(\*|\d*))?(?:hh|ll|[hlLqjzt])?)([diouxXeEfFgGaAcspnm])?)")
 
 

@@ -5,7 +5,7 @@ starts no placeholder, and a value of the wrong sort: a `std::string` or a numbe
 floating-point value for an integer placeholder or the reverse. A missing or ill-sorted value is undefined
 behaviour on the very path that reports an error; a surplus one is never shown.
 
-Differences of width or sign alone, such as `%d` for an `int64_t`, are not reported.
+Differences of width or sign alone, such as `%d` for an `int64_t`, are left to `log-width`.
 
 ## Bad
 
@@ -35,7 +35,7 @@ from checks.findings import Severity
 from checks.layout import Place
 from checks.rule import FileRule, Hit
 from checks.rules._code import identity, is_host_side, quote, rewritten_range
-from checks.rules._printf import Placeholder, placeholders
+from checks.rules._printf import ONLY_LITERALS, Placeholder, placeholders
 from checks.text import Text
 
 _CONVERSIONS: dict[Sort, str] = {"chars": "s", "integer": "diouxXc", "float": "eEfFgGaA"}
@@ -46,7 +46,6 @@ _SORT_NAMES: dict[Sort, Text] = {
     "integer": Text("an integer", "整数"),
     "float": Text("a floating-point number", "浮点数"),
 }
-_ONLY_LITERALS = re.compile(rb'\s*(?:" *"\s*)+')
 _PLAINLY_CHARS = re.compile(rb'(?:c_str\(\)|GetString\(\)|GetNode\w+\(\)|")[\s)]*$')
 _MAY_BE_TEXT = re.compile(rb'"|[sS]tr(?!id)|[nN]ame')
 _FLOAT_NAMES = [re.compile(word + rb"[\s&]+(\w+)") for word in (b"float", b"double")]
@@ -91,7 +90,7 @@ def _is_api(logs: list[Log], place: Place) -> bool | None:
 def _is_plainly_right(log: Log, position: int, floats: set[bytes]) -> bool:
     """A look at the text alone, which clears nearly every call without parsing it."""
     source, spans = log.function.file.source, log.spans
-    if position >= len(spans) or not _ONLY_LITERALS.fullmatch(source.code, *spans[position]):
+    if position >= len(spans) or not ONLY_LITERALS.fullmatch(source.code, *spans[position]):
         return False
     start, end = spans[position]
     if source.data.find(b"%", start, end) < 0:

@@ -1,0 +1,278 @@
+"""The static type of an expression, from its text and the declarations in sight. Empty where it is not certain."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from checks.context import Context, Skip, fact
+from checks.cpp.declarations import Declaration, Declarations, closing_parenthesis
+from checks.cpp.file import CppFile, cpp_file
+from checks.cpp.lazy import lazy
+from checks.cpp.numbers import NUMBERS, common_type, literal_type
+from checks.cpp.outline import split_commas
+from checks.profile import Profile
+
+_MAX_DEPTH = 12
+_MAX_TEXT = 400
+_MAX_BASES = 8
+
+_NAME = re.compile(rb"((?:\w*+::)*+)([A-Za-z_]\w*+)(?:<([\w\s:*]++)>(?=\())?\s*+")
+_VARIABLE = re.compile(rb"\b[A-Za-z_]\w*+(?!::)")
+_LITERAL = re.compile(rb"\d[\w.']*+(?:(?<=e)[-+]\w++)?\s*+")
+_ACCESS = re.compile(rb"(?:\.|->)\s*+")
+_INDEX = re.compile(rb"\[[^][]*+\]\s*+")
+_OPERATOR = re.compile(rb"([-+*/%])(?![-+=>])\s*+")
+_SPACE = re.compile(rb"\s*+")
+_INITIALISER = re.compile(rb"\s*=\s*([^;]{1,400});")
+_CLASS = re.compile(rb"(?:\w*::)*(\w+)(?:<\s*(?:const )?([\w:]+\*?)\s*(?:,[^<>]*)?>)?\*?")
+
+
+class Library:
+    """The types that the profile's `warnings.yaml` gives to names from outside the repository."""
+
+    def __init__(self, profile: Profile) -> None:
+        section = profile.section("warnings")
+        self.methods, self.functions, self.elements = (
+            {name.encode(): _bare(kind.encode()) for kind, names in section[key].items() for name in names}
+            for key in ("methods", "functions", "elements")
+        )
+        self.pointer_methods, self.same_type, self.containers = (
+            frozenset(name.encode() for name in section[key])
+            for key in ("pointer-methods", "same-type-functions", "containers")
+        )
+
+
+class Found(NamedTuple):
+    declaration: Declaration
+    file: CppFile
+
+
+class _Unknown(Exception):
+    """Some part of an expression cannot be typed, and so neither can the whole."""
+
+
+class Types:
+    def __init__(self, file: CppFile) -> None:
+        self.file = file
+        self._code = file.source.code
+        self._own = file.source.declarations
+        self._library = file.context.profile.view(Library)
+        self._members: dict[tuple[bytes, bytes], list[Found]] = {}
+        self._globals: dict[bytes, list[Found]] = {}
+        self._deduced: dict[int, bytes] = {}
+
+    def of(self, start: int, end: int, depth: int = 0) -> bytes:
+        """The type of the expression between two offsets, without qualifiers."""
+        try:
+            return self._whole(start, end, depth)
+        except _Unknown:
+            return b""
+
+    def find(self, name: bytes, offset: int) -> list[Found]:
+        """What a bare name means in a function: a local, else members of its class, else globals."""
+        if local := self._own.local(name, offset):
+            return [Found(local, self.file)]
+        function = self.file.function_at(offset)
+        return (self.members(function.owner.encode(), name) if function else []) or self.globals(name)
+
+    def is_constant(self, start: int, end: int, depth: int = 0) -> bool:
+        """Whether the compiler may know the value of the expression between two offsets."""
+        for match in _VARIABLE.finditer(self._code, start, end):
+            name = match[0]
+            if name in (b"sizeof", b"numeric_limits"):
+                return True
+            if name in NUMBERS or name.endswith(b"_cast"):
+                continue
+            found = self.find(name, match.start())
+            if not (all(self._is_fixed(each, depth) for each in found) if found else name.isupper()):
+                return False
+        return True
+
+    def _is_fixed(self, found: Found, depth: int) -> bool:
+        declaration = found.declaration
+        if not declaration.is_constant or declaration.is_listed:
+            return False
+        if found.file is not self.file or self._own.role(declaration) == "outer":
+            return declaration.follows in b"={"
+        value = _INITIALISER.match(self._code, declaration.at + len(declaration.name))
+        return value is None or depth > 2 or self.is_constant(*value.span(1), depth + 1)
+
+    def members(self, record: bytes, name: bytes) -> list[Found]:
+        """The members of that name in a class, or else in the nearest base that has any."""
+        if record and (record, name) not in self._members:
+            found = (self.declared(name, each) for each in self.lineage(record))
+            self._members[record, name] = next(filter(None, found), [])
+        return self._members.get((record, name), [])
+
+    def globals(self, name: bytes) -> list[Found]:
+        if name not in self._globals:
+            self._globals[name] = self.declared(name, b"")
+        return self._globals[name]
+
+    def lineage(self, record: bytes) -> Iterator[bytes]:
+        """A class's name, then those of its bases and theirs."""
+        queue = [record]
+        for name in queue:
+            yield name
+            if len(queue) < _MAX_BASES:
+                queue += [base for base in self.bases.get(name, ()) if base not in queue]
+
+    @lazy
+    def bases(self) -> dict[bytes, tuple[bytes, ...]]:
+        """For each class that the file and its headers define."""
+        return {record.name: record.bases for _, known in reversed(self.in_sight) for record in known.records}
+
+    @lazy
+    def in_sight(self) -> list[tuple[CppFile, Declarations]]:
+        found = []
+        for file in self.file.with_headers():
+            try:
+                found.append((file, file.source.declarations))
+            except Skip:
+                continue
+        return found
+
+    def declared(self, name: bytes, record: bytes) -> list[Found]:
+        """As `members`, without those of the bases."""
+        return [
+            Found(each, file)
+            for file, known in self.in_sight
+            if name in known.named
+            for each in known.outer(name, record)
+        ]
+
+    def _whole(self, start: int, end: int, depth: int) -> bytes:
+        if depth > _MAX_DEPTH or end - start > _MAX_TEXT:
+            raise _Unknown
+        kind, at = self._operand(self._skip(start, end), end, depth)
+        while operator := _OPERATOR.match(self._code, at, end):
+            other, at = self._operand(operator.end(), end, depth)
+            kind = common_type(kind, other)
+        if at < end:
+            raise _Unknown
+        return kind
+
+    def _skip(self, start: int, end: int) -> int:
+        space = _SPACE.match(self._code, start, end)
+        return space.end() if space else start
+
+    def _operand(self, start: int, end: int, depth: int) -> tuple[bytes, int]:
+        """The type of the operand that starts at an offset, and where the next thing starts."""
+        code = self._code
+        if literal := _LITERAL.match(code, start, end):
+            return literal_type(literal[0].rstrip()), literal.end()
+        if start >= end or depth > _MAX_DEPTH:
+            raise _Unknown
+        if code[start] in b"*-":
+            kind, at = self._operand(self._skip(start + 1, end), end, depth + 1)
+            if code[start] == ord("-"):
+                return common_type(kind, b"int"), at
+            return kind[:-1] if kind.endswith(b"*") else b"", at
+        if code[start] == ord("("):
+            close = self._close(start, end)
+            inside, at = code[start + 1 : close].strip(), self._skip(close + 1, end)
+            if inside in NUMBERS:
+                return inside, self._operand(at, end, depth + 1)[1]
+            kind = self.of(start + 1, close, depth + 1)
+        else:
+            kind, at = self._named(None, start, end, depth)
+        while at < end:
+            if access := _ACCESS.match(code, at, end):
+                kind, at = self._named(kind, access.end(), end, depth)
+            elif index := _INDEX.match(code, at, end):
+                kind, at = self._element(kind), index.end()
+            else:
+                break
+        return kind, at
+
+    def _close(self, opening: int, end: int) -> int:
+        close = closing_parenthesis(self._code, opening, end)
+        if close >= end:
+            raise _Unknown
+        return close
+
+    def _named(self, receiver: bytes | None, start: int, end: int, depth: int) -> tuple[bytes, int]:
+        """A name or a call, by itself or as a member of `receiver`."""
+        match = _NAME.match(self._code, start, end)
+        if match is None:
+            raise _Unknown
+        scope, name, template = match.groups()
+        at = match.end()
+        if at < end and self._code[at] == ord("("):
+            close = self._close(at, end)
+            if receiver is not None:
+                kind = self._method(receiver, name, template)
+            else:
+                kind = self._function(scope, name, template, range(at + 1, close), depth)
+            return kind, self._skip(close + 1, end)
+        if receiver is not None:
+            return self._agreed(self.members(_class_of(receiver), name), depth), at
+        if name == b"this":
+            function = self.file.function_at(start)
+            return function.owner.encode() if function else b"", at
+        if scope:
+            return self._agreed(self.members(_class_of(scope[:-2]), name) or self.globals(name), depth), at
+        return self._agreed(self.find(name, start), depth), at
+
+    def _method(self, receiver: bytes, name: bytes, template: bytes | None) -> bytes:
+        if template:
+            return _bare(template) + b"*" if name in self._library.pointer_methods else b""
+        own = self.members(_class_of(receiver), name)
+        return self._agreed(own, _MAX_DEPTH) if own else self._library.methods.get(name, b"")
+
+    def _function(self, scope: bytes, name: bytes, template: bytes | None, arguments: range, depth: int) -> bytes:
+        if template:
+            return _bare(template) if name.endswith(b"_cast") or name in (b"min", b"max") else b""
+        if name in NUMBERS:
+            return name
+        if own := [] if scope else self.find(name, arguments.start):
+            is_function = all(each.file.source.declarations.role(each.declaration) == "outer" for each in own)
+            return self._agreed(own, _MAX_DEPTH) if is_function and name not in self._library.same_type else b""
+        if name not in self._library.same_type or not scope:
+            return self._library.functions.get(name, b"")
+        kinds, at = set(), arguments.start
+        for part in split_commas(self._code[at : arguments.stop].replace(b"->", b"  ")):
+            kinds.add(self.of(at, at + len(part), depth + 1))
+            at += len(part) + 1
+        return kinds.pop() if len(kinds) == 1 else b""
+
+    def _element(self, kind: bytes) -> bytes:
+        if kind.endswith(b"*"):
+            return kind[:-1]
+        match = _CLASS.fullmatch(kind)
+        if match and match[1] in self._library.containers:
+            return match[2] or b""
+        return self._library.elements.get(match[1], b"") if match else b""
+
+    def _agreed(self, found: list[Found], depth: int) -> bytes:
+        kinds = {self._type(each, depth) for each in found}
+        return kinds.pop() if len(kinds) == 1 else b""
+
+    def _type(self, found: Found, depth: int) -> bytes:
+        declaration = found.declaration
+        if declaration.base != b"auto":
+            return declaration.type
+        if found.file is not self.file:
+            return b""
+        if declaration.at not in self._deduced:
+            self._deduced[declaration.at] = b""  # for a value that names the variable itself
+            if value := _INITIALISER.match(self._code, declaration.at + len(declaration.name)):
+                self._deduced[declaration.at] = self.of(*value.span(1), depth + 1)
+        return self._deduced[declaration.at]
+
+
+def _bare(kind: bytes) -> bytes:
+    return kind.strip().removeprefix(b"const ").replace(b" *", b"*")
+
+
+def _class_of(kind: bytes) -> bytes:
+    match = _CLASS.fullmatch(kind)
+    return match[1] if match else b""
+
+
+@fact
+def types_in(context: Context, path: str) -> Types:
+    """Raises `Skip` if the file cannot be read, or its braces do not match."""
+    return Types(cpp_file(context, path))

@@ -1,0 +1,96 @@
+"""A local or a parameter in host or API code hides another variable of the same name.
+
+What is assigned to the inner one is lost to the outer one, as when `uint64_t tilingKey_ = ...` is written for
+`tilingKey_ = ...`. The libraries build with `-Wshadow`, which warns of it. The hidden variable is a local, a parameter,
+or a data member of the class or of a base that the repository defines.
+
+## Bad
+
+```cpp
+void BlendTiling::ChooseKey() { uint64_t tilingKey_ = isSmall_ ? SMALL_KEY : LARGE_KEY; }
+```
+
+## Good
+
+```cpp
+void BlendTiling::ChooseKey() { tilingKey_ = isSmall_ ? SMALL_KEY : LARGE_KEY; }
+```
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from checks.context import Context
+from checks.cpp.declarations import Declaration
+from checks.cpp.file import CppFile
+from checks.cpp.function import Function
+from checks.cpp.outline import Extent
+from checks.cpp.types import Found, Types, types_in
+from checks.layout import Place
+from checks.rule import FileRule, Hit, Note
+from checks.rules._code import is_built_for_host
+from checks.rules._text import limited
+from checks.text import Text
+
+
+class ShadowedName(FileRule):
+    id = "shadowed-name"
+    severity = "P3"
+    title = Text("A variable hides another", "变量遮蔽了同名变量")
+    default = False
+
+    def examines(self, place: Place) -> bool:
+        return is_built_for_host(place)
+
+    @limited
+    def check(self, context: Context, place: Place) -> Iterator[Hit]:
+        types = types_in(context, place.path)
+        file = types.file
+        for each in file.source.declarations.all:
+            extent = file.source.declarations.extent_at(each.at)
+            function = file.function_at(extent.body) if extent else None
+            if extent is None or function is None:
+                continue
+            if hidden := _hidden_local(file, each):
+                what = Text("a variable of the enclosing scope", "外层作用域的同名变量")
+            elif hidden := _hidden_member(types, function, extent, each):
+                what = Text("the member of that name", "同名成员变量")
+            else:
+                continue
+            name = each.name.decode()
+            message = Text(
+                f"`{name}` hides {what.en}. Rename it, or use the other if that was meant.",
+                f"`{name}` 遮蔽了{what.zh}。请改名；若本意是使用后者，请去掉这个声明。",
+            )
+            note = Note(
+                hidden.file.path, hidden.file.line(hidden.declaration.at), Text("the hidden one", "被遮蔽的变量")
+            )
+            yield Hit(file.path, file.line(each.at), message, related=(note,), key=f"{function.name} {name}")
+
+
+def _hidden_local(file: CppFile, inner: Declaration) -> Found | None:
+    known = file.source.declarations
+    if known.named[inner.name][0] is inner or known.role(inner) != "local":
+        return None
+    outer = known.local(inner.name, inner.at)
+    # Two in one scope stand in different arms of an `#if`.
+    if outer is None or known.scope_end(outer) - known.scope_end(inner) <= 1 or _is_local_member(file, inner):
+        return None
+    return Found(outer, file)
+
+
+def _hidden_member(types: Types, function: Function, extent: Extent, inner: Declaration) -> Found | None:
+    members = types.members(function.owner.encode(), inner.name)
+    if not members or members[0].declaration.follows == b"(" or _is_local_member(types.file, inner):
+        return None
+    if types.file.source.declarations.role(inner) not in ("local", "parameter"):
+        return None
+    declared = types.members(function.owner.encode(), function.name.encode())
+    return None if any(b"static" in each.declaration.qualifiers for each in declared) else members[0]
+
+
+def _is_local_member(file: CppFile, declaration: Declaration) -> bool:
+    """Whether it belongs to a class that is defined inside a function."""
+    record = file.source.declarations.record_at(declaration.at)
+    return record is not None and file.function_at(record.start) is not None

@@ -1,0 +1,83 @@
+"""A function in host or API code names a parameter and never uses it.
+
+Either the caller's value is ignored by mistake, or the name is left over and draws `-Wunused-parameter`, which the
+libraries build with. Where the signature is given, as for a callback or an override, mark the parameter
+`[[maybe_unused]]` or leave its name out. A name that a macro of the file or its headers mentions is taken as used.
+
+## Bad
+
+```cpp
+static ge::graphStatus TilingPrepare(gert::TilingParseContext* context) { return ge::GRAPH_SUCCESS; }
+```
+
+## Good
+
+```cpp
+static ge::graphStatus TilingPrepare([[maybe_unused]] gert::TilingParseContext* context) { return ge::GRAPH_SUCCESS; }
+```
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from checks.context import Context
+from checks.cpp.declarations import Declaration
+from checks.cpp.file import CppFile, cpp_file
+from checks.cpp.function import Function
+from checks.cpp.source import has_word
+from checks.layout import Place
+from checks.rule import FileRule, Hit
+from checks.rules._code import is_built_for_host
+from checks.rules._text import limited
+from checks.rules._usage import is_in_a_macro
+from checks.text import Text
+
+_MACRO_CALL = re.compile(rb"[A-Z_]{4}\s*\(")
+
+
+class UnusedParameter(FileRule):
+    id = "unused-parameter"
+    severity = "P3"
+    title = Text("A parameter is never used", "参数未被使用")
+    default = False
+
+    def examines(self, place: Place) -> bool:
+        return is_built_for_host(place)
+
+    @limited
+    def check(self, context: Context, place: Place) -> Iterator[Hit]:
+        if not set(context.profile.section("warnings")["stub-folders"]).isdisjoint(place.path.split("/")):
+            return
+        file = cpp_file(context, place.path)
+        for function, names in _idle_parameters(file).items():
+            english, chinese = (sign.join(f"`{each.name.decode()}`" for each in names) for sign in (", ", "、"))
+            message = Text(
+                f"`{function.name}` never uses {english}. Use or remove what is passed, or mark it `[[maybe_unused]]`.",
+                f"`{function.name}` 从未使用参数 {chinese}。请使用或删除该参数，或标记为 `[[maybe_unused]]`。",
+            )
+            facets = frozenset(f"{function.owner} {function.name} {each.name.decode()}" for each in names)
+            yield Hit(file.path, file.line(names[0].at), message, file.line(names[-1].at), facets=facets)
+
+
+def _idle_parameters(file: CppFile) -> dict[Function, list[Declaration]]:
+    source, known = file.source, file.source.declarations
+    idle: dict[Function, list[Declaration]] = {}
+    for each in known.all:
+        extent = known.extent_at(each.at) if each.is_listed and each.follows in b",)=[" else None
+        if extent is None or each.at > extent.parameters or b"unused" in each.qualifiers:
+            continue
+        if has_word(source.uncommented, each.name, each.at + 1, extent.end):
+            continue
+        function = file.function_at(extent.body)
+        if function is None or function.name.isupper() or _may_be_used_by_a_macro(function, each.name):
+            continue
+        if any(each.name.decode() == parameter.name for parameter in function.parameters):
+            idle.setdefault(function, []).append(each)
+    return idle
+
+
+def _may_be_used_by_a_macro(function: Function, name: bytes) -> bool:
+    is_implied = name.decode() in function.file.context.profile.section("warnings")["used-by-macros"]
+    return bool(is_implied and _MACRO_CALL.search(function.code)) or is_in_a_macro(function.file, name)

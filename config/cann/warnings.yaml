@@ -1,0 +1,38 @@
+# What the rules for compiler warnings and static checks need to know of the library.
+
+# Methods of classes from outside the repository, by the type of what they return.
+methods:
+  size_t: [GetDimNum, size, length, GetCapacity, GetDataSize, GetAttrNum, GetComputeNodeInputNum, GetComputeNodeOutputNum]
+  uint64_t: [Size, GetTilingKey]
+  int64_t: [GetDim, GetShapeSize, GetViewOffset, Numel, ToInt64]
+  uint32_t: [GetCoreNum, GetCoreNumAiv, GetCoreNumAic, GetLibApiWorkSpaceSize]
+  float: [ToFloat]
+  double: [ToDouble]
+  const int64_t*: [GetInt]
+  const float*: [GetFloat]
+  Shape: [GetViewShape, GetStorageShape, GetOriginShape, GetOriginalShape]
+
+# Methods that return a pointer to their template argument.
+pointer-methods: [GetAttrPointer, GetCompileInfo, GetCompiledInfo, GetTilingData, GetData]
+
+# Functions from outside the repository, by the type of what they return ...
+functions:
+  int: [GetSizeByDataType]
+  size_t: [sizeof, strlen, TypeSize]
+# ... and templates that return the type which their arguments share.
+same-type-functions: [min, max, CeilDiv, CeilAlign, FloorDiv, FloorAlign]
+
+# Classes from outside the repository, by the type of their elements.
+elements:
+  int64_t: [Shape, aclIntArray]
+# Templates whose first argument is the type of their elements.
+containers: [vector, array, FVector, SmallVector]
+
+# Names that macros from outside the repository use without being given them.
+used-by-macros: [executor]
+
+# Folders of stand-ins and skeletons, whose functions ignore their parameters on purpose.
+stub-folders: [stub, opgen]
+
+# Types besides numbers and pointers of which a variable does nothing by merely being there.
+plain-types: [bool, graphStatus, aclnnStatus, Status, DataType, Format, SocVersion, NpuArch, Shape]
