@@ -1,0 +1,146 @@
+import pytest
+
+from tests.support.cpp import HOST
+from tests.support.rules import hits
+
+README, PAGE = "math/blend/README.md", "math/blend/docs/aclnnBlend.md"
+FULL_PAGE = """# aclnnBlend
+## 产品支持情况
+## 功能说明
+## 函数原型
+## aclnnBlendGetWorkspaceSize
+## 约束说明
+默认确定性实现。
+## 调用示例
+"""
+
+
+def messages(rule, text, path=README):
+    return [hit.message.en for hit in hits(rule, {HOST: "", path: text + "\n"})]
+
+
+def assert_one_or_none(found, words):
+    assert [words in message for message in found] == [True] * bool(words)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (FULL_PAGE, ""),
+        (FULL_PAGE + "- `aclnnStatus aclnnBlend(void* workspace)`\n" * 2, "prototypes are list items"),
+        (FULL_PAGE + "  - self（aclTensor\\*，计算输入）：输入。", "parameters are a list"),
+        (FULL_PAGE + "```\n返回161001 (ACLNN_ERR_PARAM_NULLPTR): 空指针。\n```", "error codes"),
+        (FULL_PAGE + "- self（输入）为空时返回161001（ACLNN_ERR_PARAM_NULLPTR）。", ""),
+        (FULL_PAGE.replace("## 约束说明\n", ""), "`## 约束说明`"),
+        (FULL_PAGE.replace("默认确定性实现", "无"), "deterministic"),
+        ("# aclnnBlend\n\nA page in English.", ""),
+    ],
+)
+def test_an_api_page_follows_the_template(text, words):
+    assert_one_or_none(messages("doc-template", text, PAGE), words)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("## 产品支持情况\n## 功能说明", "`## 参数说明`"),
+        ("## 支持的产品型号\n## 功能描述\n| 参数名 |", ""),
+        ("本目录仅包含Blend算子对应的aclnn接口。", ""),
+    ],
+)
+def test_a_readme_has_the_templates_sections(text, words):
+    assert_one_or_none(messages("doc-template", text), words)
+
+
+@pytest.mark.parametrize("rule", ["doc-template", "doc-punctuation"])
+def test_a_contributed_operator_is_not_held_to_the_house_style(rule):
+    assert not hits(rule, {f"experimental/{HOST}": "", f"experimental/{README}": "混合,两个张量\n"})
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("```cpp\nf();\n```\n- ```bash\n  ls\n  ```\n> ```text\n> a\n> ```", ""),
+        ("```\na\n```\n```\nb\n```", "1 more"),
+        ("```cpp\nf();\n\n```cpp\ng();\n```", "not closed"),
+        ("```cpp\nf();\n}```", "not closed"),
+        ("```cpp\nf();\n\n## 约束说明", "not closed"),
+        ("```cpp\nf();", ""),
+        ("````markdown\n```cpp\nf();\n```\n````", ""),
+        ("用```x```表示。", ""),
+    ],
+)
+def test_fences(text, words):
+    assert_one_or_none(messages("doc-fence", text), words)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("格式与`x保持一致。", "backtick"),
+        ("见`a +\nb`的值。", ""),
+        ("- 见`a\n\n```cpp\n`\n```", "backtick"),
+        ("``a`b``", ""),
+        ("执行**计算。", "`**`"),
+        ("**执行\n计算**。", ""),
+        ("- **返回值：** aclOpExecutor**", ""),
+        ("形状为[C*kH*kW, L]。", "`*kH*`"),
+        ("形状为`C*kH*kW`、$a*b*c$、a * b * c或a\\*b\\*c。", ""),
+        ("<table>\n<tr><td>\nC*H*W</td></tr></table>", ""),
+        ("调用aclnn*Xxx*GetWorkspaceSize。", ""),
+        ("$x\\_{i}$是输入。", "subscript"),
+        ("$x_{i}$和$grad\\_x$。", ""),
+        ("通过[aclnnBlend]接口。", "no address"),
+        ("通过[aclnnBlend]接口。\n\n[aclnnBlend]: docs/a.md", ""),
+        ("[a](../docs/\na.md)", "two lines"),
+        ("| a |\n|---|\n| 1 |\n\n| 2 |\n| 3 |", "blank line"),
+        ("| a |\n|---|\n| 1 |\n\n| b |\n|---|\n| 2 |", ""),
+        ("<td>见[原型](./blend.h)</td>", "<a href>"),
+        ("<td>grad\\_x</td>", "backslash"),
+        ("grad\\_x\n\n<td>$grad\\_x$</td>", ""),
+    ],
+)
+def test_markup(text, words):
+    assert_one_or_none(messages("doc-markup", text), words)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("可选输入, 可以为空,默认为空。", "1 more"),
+        ("形状为(m, n), 或`甲,乙`。", ""),
+        ("保持一致。。", "two marks"),
+        ("等等。。。", ""),
+        ("规则（参见推导关系)。", "bracket"),
+        ("系数（范围[0, 1)）和长度（len(x)）。", ""),
+    ],
+)
+def test_punctuation(text, words):
+    assert_one_or_none(messages("doc-punctuation", text), words)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("不支持支持空张量。", "typed twice"),
+        ("则对对key计算。", "typed twice"),
+        ("针对对应的数组组成，目的的确如此。", ""),
+        ("组合入下表：", "`如下`"),
+        ("输入下表中的值，显示结果。", ""),
+        ("必须显示指定。", "`显式`"),
+        ("支持BFOAT16。", "`BFLOAT16`"),
+        ("支持bfloat1。", "`bfloat16`"),
+        ("不支持BFLOAT。", "`BFLOAT16`"),
+        ("支持UINT6。", "`UINT16` or `UINT64`"),
+        ("支持FLOAT、HFLOAT32、FLOAT8、COMPLEX、uint4和point16。", ""),
+        ("FLOAT16、INT32、FLOAT16。", "stands twice"),
+        ("分别为INT8、INT8。", ""),
+    ],
+)
+def test_typos(text, words):
+    assert_one_or_none(messages("doc-typo", text), words)
+
+
+def test_a_typo_is_found_again_on_the_next_page():
+    found = hits("doc-typo", {"a.md": "\n它的纬度和BFOAT16\n", "b.md": "它的纬度和BFOAT16\n"})
+    assert [(hit.path, hit.line) for hit in found] == [("a.md", 2)] * 2 + [("b.md", 1)] * 2
