@@ -79,9 +79,10 @@ def _switches(file: CppFile) -> Iterator[tuple[Function, list[int], list[int]]]:
 
 def _stays_on(function: Function, sets: list[int], clears: list[int]) -> bool:
     """Whether it goes on to call something with the mode set, and clears it at most on an early way out."""
+    if not sets or not any(at > sets[-1] for _, at in function.called):
+        return False
     code = function.file.source.code
-    lasting = [at for at in clears if not _EARLY_EXIT.match(code, at, function.end)]
-    return bool(sets) and not lasting and any(at > sets[-1] for _, at in function.called)
+    return all(_EARLY_EXIT.match(code, at, function.end) and code.find(b"{", sets[-1], at) >= 0 for at in clears)
 
 
 def _only_clears(file: CppFile) -> bool:

@@ -38,7 +38,7 @@ _GUARD = re.compile(rb"if ?\((?:\w++(?:::|->))?(\w++)(?:\(\))? ?(>) ?(?:\w++(?::
 
 class CoreBound(FileRule):
     id = "core-bound"
-    severity = "P2"
+    severity = "P3"
     title = Text("The test for an idle core is off by one", "空闲核的判断差一")
     default = False
 
@@ -53,19 +53,25 @@ class CoreBound(FileRule):
         guards = (each for each in _GUARD.finditer(source.data) if re.search(names["core-counts"], each[3].decode()))
         for guard in islice(guards, MAX_HITS):
             index, count = guard[1].decode(), guard[3].decode()
-            if source.code.startswith(b"if", guard.start()) and _is_core_index(context, place.path, index):
+            is_live = source.code.startswith(b"if", guard.start())
+            # No core has an index as high as the number launched, so that test is idle either way.
+            if (
+                is_live
+                and _holds(context, place.path, index, names["core-index"])
+                and not _holds(context, place.path, count, names["cores-launched"])
+            ):
                 message = Text(
-                    f"Cores are numbered from 0, so `{index} > {count}` lets the first idle core go on. Write `>=`.",
-                    f"核号从 0 开始，`{index} > {count}` 会放过第一个空闲核，请改为 `>=`。",
+                    f"Cores are numbered from 0, so `{index} > {count}` lets one idle core go on if more are launched "
+                    "than used. Write `>=`.",
+                    f"核号从 0 开始，`{index} > {count}` 在启动核数多于使用核数时会放过一个空闲核，请改为 `>=`。",
                 )
                 data, at = source.data, guard.end(2)
                 line = data[data.rfind(b"\n", 0, at) + 1 : at] + b"=" + data[at : data.find(b"\n", at)]
                 yield Hit(place.path, source.line(at), message, suggestion=line.decode())
 
 
-def _is_core_index(context: Context, path: str, name: str) -> bool:
-    """Whether it is the call for a core's index, or the nearest file that sets the name sets it to just that."""
-    getter = language(context)["core-index"]
+def _holds(context: Context, path: str, name: str, getter: str) -> bool:
+    """Whether the name is the getter's, or the nearest file that sets it sets it to just the getter's result."""
     if name == getter:
         return True
     plain = re.compile(rb"\s*=\s*(?:static_cast<\w+>\()?(?:\w+::)?%s\(\)\)?;" % getter.encode())

@@ -72,12 +72,22 @@ def _faults(file: CppFile, events: Events) -> Iterator[Hit]:
     for use in events.use.finditer(data):
         kind, name = use.groups()
         kinds = fetched.get(name, {})
-        if set(kinds.values()) <= {kind} or not file.source.code.startswith(use[0], use.start()):
+        if (
+            set(kinds.values()) <= {kind}
+            or _is_fetched_for(file, kinds, use)
+            or not file.source.code.startswith(use[0], use.start())
+        ):
             continue
         at = _origin(file, name, use.start())
         if at in kinds and kinds[at] != kind and (at, kind) not in told:
             told.add((at, kind))
             yield _hit(file, name.decode(), kinds[at].decode(), kind.decode(), at, use.start())
+
+
+def _is_fetched_for(file: CppFile, kinds: dict[int, bytes], use: re.Match[bytes]) -> bool:
+    """Whether the same function fetches it for that kind too, as it may in another branch."""
+    function = file.function_at(use.start())
+    return any(kind == use[1] and file.function_at(at) is function for at, kind in kinds.items())
 
 
 def _origin(file: CppFile, name: bytes, use: int) -> int:

@@ -30,7 +30,7 @@ from checks.cpp.function import Function
 from checks.cpp.masking import blank_literals
 from checks.cpp.source import find_word
 from checks.layout import Place
-from checks.rule import FileRule, Hit, Note
+from checks.rule import FileRule, Hit
 from checks.rules._kernels import MAX_HITS, any_of, device_source, language, may_be_device_code
 from checks.text import Text
 
@@ -40,9 +40,8 @@ _WRITABLE = re.compile(rb"[(,]\s*+(?:\w++::)*+\w*+\Z")
 
 class TilingConst(FileRule):
     id = "tiling-const"
-    severity = "P2"
+    severity = "P3"
     title = Text("Tiling data is taken without const", "tiling 数据的形参缺少 const")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return place.operator is not None and may_be_device_code(place)
@@ -63,19 +62,19 @@ def _faults(file: CppFile, operator: str) -> Iterator[Hit]:
     for function in file.functions:
         for name, kind in function.parameters:
             is_writable = names["tiling-type"] in kind and "const" not in kind and ("*" in kind or "&" in kind)
-            if is_writable and (call := _handed_over(function, operator, "*" in kind)):
+            if is_writable and _is_handed_over(function, operator, "*" in kind):
                 getter = names["tiling-getter"]
                 message = Text(
                     f"`{function.name}` takes `{name}` without `const`, but for static shapes `{getter}` declares a "
-                    "constant, and the kernel does not compile. Add `const`.",
+                    "constant, and the kernel does not compile. Add `const`, here and where it is passed on.",
                     f"`{function.name}` 的形参 `{name}` 缺少 `const`，而静态 shape 下 `{getter}` 声明的是常量，"
-                    "kernel 将无法编译。请加上 `const`。",
+                    "kernel 将无法编译。请在此处及后续传递处加上 `const`。",
                 )
-                yield Hit(file.path, function.line, message, related=(call,))
+                yield Hit(file.path, function.line, message)
 
 
-def _handed_over(function: Function, operator: str, by_address: bool) -> Note | None:
-    """A call with the getter's variable, in an entry that names the function's class and makes no writable data."""
+def _is_handed_over(function: Function, operator: str, by_address: bool) -> bool:
+    """Whether it is called with the getter's variable, in an entry that names the function's class and copies none."""
     context = function.file.context
     getter = language(context)["tiling-getter"].encode()
     declared = re.compile(rb"%s\w*+\((?:[\w:]++, ?)??(\w++), ?\w++\)" % getter)
@@ -91,7 +90,6 @@ def _handed_over(function: Function, operator: str, by_address: bool) -> Note | 
             argument = re.compile(rb"[(,][\s\\]*+%s%s[,)]" % (b"&" * by_address, variables))
             if writable.search(text) or (function.owner and not find_word(text, function.owner.encode())):
                 continue
-            for each in call.finditer(text):
-                if argument.search(each[1]):
-                    return Note(place.path, data.count(b"\n", 0, each.start(1)) + 1, Text("called here", "在此调用"))
-    return None
+            if any(argument.search(each[1]) for each in call.finditer(text)):
+                return True
+    return False

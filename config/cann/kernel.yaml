@@ -4,8 +4,9 @@
 device-paths: '(^|/)op_kernel/|/common/(cmct|\w*act)/'
 other-paths: 'aicpu'
 
-# The call that gives a core its index, from 0, and the names that stand for a count of cores.
+# The call that gives a core its index, from 0, the one that counts them, and the names that stand for a count of cores.
 core-index: GetBlockIdx
+cores-launched: GetBlockNum
 core-counts: '(?i)^(real|use|used|need|total|actual)?_?(core|block)_?(num|dim|cnt|count)_?$'
 
 # The calls that hand out an event's id, and those that take one; each names a kind of event from this enumeration.
@@ -30,3 +31,15 @@ mask-maker: UpdateMask
 # The macros with which a kernel's entry declares its tiling data, and the names of the types of such data.
 tiling-getter: GET_TILING_DATA
 tiling-type: TilingData
+
+# The call that gives a tensor in global memory its address, and the names of such tensors.
+global-binder: SetGlobalBuffer
+global-names: '[gG]m|GM|[gG]lobal'
+# Scratch memory and parameters, whose size does not go with that of the input.
+scratch-names: '(?i)work|sync|tmp|temp|mm_?out|ws_?gm|wsp|smooth|gamma|beta|bias|scale|mean|rstd'
+# Names of the length of a whole row of the input.
+row-lengths: '(?i)^(num_?cols?|cols|col_?(val|size|num|len)|row_?(len|length)|(num_?)?last_?dim\w*|d_?dim_?num|inner_?(dim|size)|after_?axis|vocab_?size|embedding_?dim|hidden\w*|hxw|elem_?num|ele_?num_?per_?group|[nk]_?size|(matmul|org|ori)_?[nkd]|(in|out)put_?size)_?$'
+# Names of a core's index, which is too small to count as an axis.
+core-index-names: '(?i)^(block|core)_?(idx|id|index)'
+# Kernels that no input of 2^31 elements reaches: samples, small chips, and those that come in two index widths.
+small-input-paths: '^experimental/|310|arch20|simt'

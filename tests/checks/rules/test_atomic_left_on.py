@@ -18,6 +18,7 @@ def test_a_mode_that_outlasts_the_function_is_reported(rest):
         f"void Out() {{ {COPY} SetAtomicNone(); }}",
         f"void Out() {{ {COPY} DisableDmaAtomic(); return; }}",
         f"void Out() {{ {COPY} }} void End() {{ SetAtomicNone(); }}",
+        f"void Out() {{ if (a) {{ {COPY} SetAtomicNone(); return; }} DataCopy(y, z, n); }}",
         "void Begin() { SetAtomicMax<T>(); }",
     ],
 )

@@ -36,3 +36,7 @@ def test_an_index_counted_from_one_is_left_alone():
 
 def test_code_for_the_ai_cpu_is_not_read():
     assert check("if (core_ > usedCoreNum) return;", path="norm/blend/op_kernel_aicpu/blend.cpp") == []
+
+
+def test_a_test_against_the_cores_launched_is_left_alone():
+    assert check("if (core_ > blockNum_) return;", "core_ = GetBlockIdx(); blockNum_ = GetBlockNum();") == []

@@ -17,7 +17,7 @@ def check(parameter, use=PLAIN, macro=""):
 
 def test_a_writable_pointer_to_the_entrys_data_is_reported():
     (hit,) = check("BlendTilingData* tiling")
-    assert (hit.line, hit.related[0].line) == (2, 4)
+    assert hit.line == 2
 
 
 def test_a_reference_and_a_call_in_a_macro_count():
