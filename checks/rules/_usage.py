@@ -1,8 +1,9 @@
-"""What the rules about unused names share."""
+"""What the rules about unused names and missing values share."""
 
 from __future__ import annotations
 
 from checks.cpp.file import CppFile
+from checks.cpp.numbers import NUMBERS
 from checks.cpp.source import find_word
 
 
@@ -15,3 +16,10 @@ def is_in_a_macro(file: CppFile, name: bytes) -> bool:
             if data[start - 1 : start] == b"\\" or data[start:at].lstrip().startswith(b"#"):
                 return True
     return False
+
+
+def is_plain_type(file: CppFile, name: bytes) -> bool:
+    """Whether it is a number, a status or the like."""
+    return (
+        name in NUMBERS or name.rpartition(b":")[2].decode() in file.context.profile.section("warnings")["plain-types"]
+    )

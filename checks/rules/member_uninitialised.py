@@ -26,6 +26,7 @@ int64_t tailRows_ = 0;
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Iterator
 
@@ -41,7 +42,8 @@ from checks.rules._text import limited
 from checks.text import Text
 
 _SCALARS = re.compile(rb"bool|(?:ge|op)::(?:DataType|Format)|.*\*")
-_CALLS_A_METHOD = re.compile(rb"[{;]\s*+(?:this->)?[A-Z][a-z]\w*+\(")  # which may set any member
+_CALL = re.compile(rb"(?:[{};]\s*+|this->)([A-Z][a-z]\w*+)\(")
+_IS_GENERATED = re.compile(rb"\([^()]*+\)[\w\s]*+=")
 _MAX_NAMED = 4
 
 
@@ -77,19 +79,44 @@ def _unset(file: CppFile, record: Record, scalars: list[Declaration]) -> list[De
     bare = [each for each in scalars if each.follows == b";"]
     if not bare:
         return []
-    code, known = file.source.code, file.source.declarations
-    constructors = []
-    for at in find_word(code, record.name, record.start, record.end):
-        if code[at + len(record.name)] != ord("(") or code[at - 1] == ord("~") or file.function_at(at):
-            continue
-        if extent := known.extent_at(at):
-            constructors.append(code[extent.parameters : extent.end])
-        elif b"=" not in code[code.find(b")", at) : code.find(b";", at)]:
-            return []  # defined elsewhere
-    if not constructors and len(bare) == len(scalars):
+    done = _construction(file, record)
+    if done is None or (not done and len(bare) == len(scalars)):
         return []
-    done = b" ".join(constructors)
-    return [] if _CALLS_A_METHOD.search(done) else [each for each in bare if not has_word(done, each.name)]
+    return [each for each in bare if not has_word(done, each.name)]
+
+
+def _construction(file: CppFile, record: Record) -> bytes | None:
+    """The code of a class's constructors and of the methods that they call; None if some is out of sight."""
+    code, bodies = file.source.code, _method_bodies(file, record.name)
+    declared = sum(
+        code[at + len(record.name)] == ord("(")
+        and code[at - 1] != ord("~")
+        and not file.function_at(at)
+        and not _IS_GENERATED.match(code, at + len(record.name))
+        for at in find_word(code, record.name, record.start, record.end)
+    )
+    if declared > len(bodies.get(record.name, ())):
+        return None
+    reached = [record.name] if declared else []
+    for name in reached:
+        if name not in bodies:
+            return None
+        called = {callee for body in bodies[name] for callee in _CALL.findall(body)}
+        reached += sorted(called.difference(reached))
+    return b" ".join(body for name in reached for body in bodies[name])
+
+
+def _method_bodies(file: CppFile, owner: bytes) -> dict[bytes, list[bytes]]:
+    """By name, from the file itself and from the source files beside it."""
+    context, folder = file.context, posixpath.dirname(file.path)
+    beside = [posixpath.join(folder, name) for name in context.names(folder) if name.endswith((".cpp", ".cc"))]
+    paths = [path for path in beside if path != file.path and owner + b"::" in (context.read(path) or b"")]
+    bodies: dict[bytes, list[bytes]] = {}
+    for each in (file, *(cpp_file(context, path) for path in paths)):
+        for function, extent in zip(each.functions, each.source.extents, strict=True):
+            if function.owner.encode() == owner:
+                bodies.setdefault(function.name.encode(), []).append(each.source.code[extent.parameters : extent.end])
+    return bodies
 
 
 def _hit(file: CppFile, record: Record, unset: list[Declaration]) -> Hit:

@@ -29,14 +29,13 @@ from checks.context import Context
 from checks.cpp.declarations import Declaration
 from checks.cpp.file import CppFile, cpp_file
 from checks.cpp.function import Function
-from checks.cpp.numbers import NUMBERS
 from checks.cpp.outline import Extent
 from checks.cpp.source import has_word
 from checks.layout import Place
 from checks.rule import FileRule, Hit
 from checks.rules._code import is_built_for_host
 from checks.rules._text import limited
-from checks.rules._usage import is_in_a_macro
+from checks.rules._usage import is_in_a_macro, is_plain_type
 from checks.text import Text
 
 _ASSIGNMENT = re.compile(rb"\s*=[^=]")
@@ -96,8 +95,7 @@ def _is_plain(file: CppFile, local: Declaration, writes: int) -> bool:
         return False
     if local.base == b"auto":
         return not _MAY_GUARD.search(code, local.at, code.find(b";", local.at))
-    plain = file.context.profile.section("warnings")["plain-types"]
-    return local.base in NUMBERS or b"*" in local.marks or local.base.rpartition(b":")[2].decode() in plain
+    return b"*" in local.marks or is_plain_type(file, local.base)
 
 
 def _idle_parameters(function: Function, extent: Extent) -> Iterator[tuple[bytes, int]]:

@@ -36,3 +36,10 @@ stub-folders: [stub, opgen]
 
 # Types besides numbers and pointers of which a variable does nothing by merely being there.
 plain-types: [bool, graphStatus, aclnnStatus, Status, DataType, Format, SocVersion, NpuArch, Shape]
+
+# Getters that take a position: of an input, an output or an attribute, and of an axis.
+operand-getters: 'Get(?:\w{0,20}(?:Input|Output)\w+|AttrPointer<[\w: ]+>|Int|Float|Bool|Str|List\w+)'
+axis-getters: GetDim
+
+# Getters of a `void*` that have a template form, which needs no cast.
+typed-getters: [GetCompileInfo]

@@ -170,8 +170,30 @@ def test_parameter_name(declared, severities):
         ("int rows; int cols;", None),
         ("A() { rows_ = 0; } int rows_; int cols_{0}; Shape shape_; static int count_;", None),
         ("A() { Reset(); } int rows_;", None),
+        ("A() { Reset(); } void Reset() { rows_ = 0; } int rows_; int cols_;", "to `cols_`."),
         ("A(); int rows_; int cols_ = 0;", None),
     ],
 )
 def test_member_uninitialised(inside, words):
     assert says(messages("member-uninitialised", f"struct A {{ {inside} }};"), words)
+
+
+def test_a_constructor_in_the_source_file_beside_the_header_counts():
+    files = {HOST: "A::A() : rows_(0) {}\n", HOST.replace(".cpp", ".h"): "class A { A(); int rows_; int cols_; };\n"}
+    assert says([hit.message.en for hit in hits("member-uninitialised", files)], "to `cols_`.")
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("bool A::Check(int n) const { OP_CHECK_IF(n, Log(), return false); }", 1),
+        ("static const aclTensor* Run() { if (n) { return x; } out = x; }", 1),
+        ("bool Check() { OP_CHECK_IF(n, Log(), return false); return n == 1; }", 0),
+        ("void Check() { OP_CHECK_IF(n, Log(), return); }", 0),
+        ("bool Check() { RETURN_WITH(true); }", 0),
+        ("bool Check() { if (n) { return true; } else { return false; } }", 0),
+        ("bool Check() {\n#if A\nreturn true;\n#else\nn = 1;\n#endif\n}", 0),
+    ],
+)
+def test_missing_return(text, count):
+    assert len(messages("missing-return", text)) == count

@@ -1,0 +1,116 @@
+"""A bare number picks an operand or an axis, or sets a limit, with no name and no comment to say why.
+
+The libraries' coding standard forbids magic numbers and their static check reports them. Of those, the rule takes the
+three kinds that a reader cannot check: the position of an input, an output or an attribute, which silently means
+another when one is added; the position of an axis; and a limit of 10 or more in a comparison. 0 and 1 are left alone,
+and so are an axis that goes straight into a named variable, the definition of a constant, and a line with a comment on
+it or above it.
+
+## Bad
+
+```cpp
+auto scale = context->GetOptionalInputDesc(5);
+if (stride > 63) {
+```
+
+## Good
+
+```cpp
+auto scale = context->GetOptionalInputDesc(SCALE_INDEX);
+if (stride > MAX_STRIDE) {
+```
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from checks.context import Context
+from checks.cpp.file import CppFile, cpp_file
+from checks.layout import Place
+from checks.profile import Profile
+from checks.rule import FileRule, Hit
+from checks.rules._code import is_built_for_host
+from checks.rules._text import limited
+from checks.text import Text
+
+_NUMBER = rb"([2-9]|[1-9]\d+)[uUlL]*+(?![\w.'])"
+_ARGUMENT = re.compile(rb"\(" + _NUMBER + rb"[,)]")
+_FROM_THE_END = re.compile(rb" - " + _NUMBER)
+_LIMIT = re.compile(rb"[<>](?<= .)=? (?=\d\d)" + _NUMBER + rb"(?=[);]| [&|?])")
+_RANK = re.compile(rb"(?i)(?:dim_?(?:num|s|count|size)|rank|axis(?:num)?)[_\d]?(?:\(\))?$")
+_CONSTANT = re.compile(rb"\b(?:constexpr|static_assert)\b|\bconst \w+ [A-Z_\d]+ =")
+_ONLY_ASSIGNED = re.compile(rb"\w = [\w:.<>()*\[\]-]++$")
+_ENDS = re.compile(rb"\)*+;")
+_REACH = 200
+
+
+class _Getters:
+    def __init__(self, profile: Profile) -> None:
+        section = profile.section("warnings")
+        self.operand, self.axis = (
+            re.compile(f"(?:{section[key]})$".encode()) for key in ("operand-getters", "axis-getters")
+        )
+
+
+class MagicNumber(FileRule):
+    id = "magic-number"
+    severity = "P3"
+    title = Text("A number with no name", "魔鬼数字")
+    default = False
+    added_only = True
+
+    def examines(self, place: Place) -> bool:
+        return is_built_for_host(place) or (place.is_cpp and place.layer == "kernel")
+
+    @limited
+    def check(self, context: Context, place: Place) -> Iterator[Hit]:
+        file, lines = cpp_file(context, place.path), set()
+        for match, role in _suspects(file):
+            if file.function_at(match.start()) and not _is_explained(file, match.start()):
+                number, line = match[1].decode(), file.line(match.start())
+                message = Text(
+                    f"The bare number {number} {role.en}. Give it a name that says what it stands for.",
+                    f"魔鬼数字 {number} {role.zh}。请改用能说明其含义的具名常量。",
+                )
+                if line not in lines:
+                    lines.add(line)
+                    yield Hit(file.path, line, message)
+
+
+def _suspects(file: CppFile) -> Iterator[tuple[re.Match[bytes], Text]]:
+    code, getters = file.source.code, file.context.profile.view(_Getters)
+    axis = Text("picks an axis", "用于指定轴")
+    for match in _ARGUMENT.finditer(code):
+        before = max(0, match.start() - 60), match.start()
+        if getters.operand.search(code, *before):
+            yield match, Text("picks an input, an output or an attribute", "用于指定输入、输出或属性")
+        elif getters.axis.search(code, *before) and not _is_named(code, match):
+            yield match, axis
+    for match in _FROM_THE_END.finditer(code):
+        if _RANK.search(code, max(0, match.start() - 12), match.start()) and not _is_named(code, match):
+            yield match, axis
+    for match in _LIMIT.finditer(code):
+        yield match, Text("sets a limit", "用作阈值")
+
+
+def _is_named(code: bytes, match: re.Match[bytes]) -> bool:
+    """Whether the axis or its size goes straight into a variable, whose name then says which it is."""
+    at = match.start()
+    return bool(_ENDS.match(code, match.end()) and _ONLY_ASSIGNED.search(code, max(0, at - _REACH), at))
+
+
+def _is_explained(file: CppFile, at: int) -> bool:
+    """Whether it defines a constant, or its line or the one above has a comment."""
+    data, floor = file.source.data, max(0, at - _REACH)
+    start = max(floor, data.rfind(b"\n", floor, at))
+    line = data[start + 1 : at + _REACH].partition(b"\n")[0]
+    above = data[max(0, start - _REACH) : start].rpartition(b"\n")[2].strip()
+    return (
+        b"//" in line
+        or b"/*" in line
+        or above.startswith(b"//")
+        or above.endswith(b"*/")
+        or bool(_CONSTANT.search(line))
+    )

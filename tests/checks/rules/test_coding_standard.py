@@ -1,0 +1,45 @@
+"""The rules for what the libraries' static check asks of new lines."""
+
+import pytest
+
+from tests.support.cpp import HOST, hits_in
+from tests.support.rules import hits
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("auto x = context->GetOptionalInputDesc(5);", "5 picks an input"),
+        ("auto x = attrs->GetAttrPointer<int64_t>(2);", "2 picks an input"),
+        ("Use(shape.GetDim(2), shape.GetDim(3));", "2 picks an axis"),
+        ("Use(sizes[shape.GetDimNum() - 2]);", "2 picks an axis"),
+        ("if (stride > 63) {}", "63 sets a limit"),
+        ("Use(context->GetInputShape(1), shape.GetDim(0), rank - 1);", None),
+        ("Use(Reserve(5), length - 2, rows > 2, bits >> 16, scale < 10.5);", None),
+        ("Use(shape.GetDim(2)); // the height", None),
+        ("// the widest stride\nif (stride > 63) {}", None),
+        ("int64_t height = x->GetViewShape().GetDim(2); size_t rowAxis = rank - 2;", None),
+        ("constexpr size_t ROW_AXIS = RANK - 2;", None),
+    ],
+)
+def test_magic_number(body, words):
+    assert [words in hit.message.en for hit in hits_in("magic-number", body)] == [True] * bool(words)
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("Use((int64_t)a, (int64_t)b);", "static_cast<int64_t>"),
+        ("auto p = reinterpret_cast<const Info*>(context->GetCompileInfo());", "GetCompileInfo<Info>()"),
+        ("Use(sizeof(int64_t) * n, static_cast<int>(n)); (void)n;", None),
+        ("auto p = reinterpret_cast<Info*>(data->GetData());", None),
+    ],
+)
+def test_loose_cast(body, words):
+    assert [words in hit.message.en for hit in hits_in("loose-cast", body)] == [True] * bool(words)
+
+
+def test_only_a_header_that_opens_a_namespace_globally_is_reported():
+    text = "namespace blend {\nusing namespace ge;\n}\nusing namespace std;\n// using namespace op;\n"
+    found = hits("header-namespace", {HOST: text, HOST.replace(".cpp", ".h"): text})
+    assert [(hit.path[-2:], hit.line) for hit in found] == [(".h", 4)]
