@@ -37,7 +37,11 @@ Slip = tuple[int, Text]
 
 _BACKTICK = re.compile(rb"`(?<!``)(?!`)")
 _BOLD = re.compile(rb"\*\*(?<![ -~]\*\*)(?<!\n\*\*)(?!\*)")  # after Chinese; after a name it is a pointer or a power
-_PRODUCT = re.compile(rb"\*(?<=[A-Za-z0-9]\*)[A-Za-z0-9][^*\n|]{0,80}+(?<=[A-Za-z0-9])\*(?=[A-Za-z0-9])")
+_PRODUCT = re.compile(
+    rb"\*(?<=[A-Za-z0-9]\*)[A-Za-z0-9][^*\n|]{0,80}+(?<=[A-Za-z0-9])\*(?=[A-Za-z0-9])"
+    # What a Markdown formatter makes of `D * H * W`. In English text this is plain emphasis, so Chinese must follow.
+    rb"|\*(?<=[A-Za-z0-9] \*)\w{1,30}+\*(?= \w{1,30}+[\xe4-\xef])"
+)
 _PLACEHOLDER = re.compile(rb"\*[Xx]+\*")
 _ESCAPED_SUBSCRIPT = re.compile(rb"\$[A-Za-z]\\_\{\w+\}\$")
 _NO_ADDRESS = re.compile(rb"\[(?<![\w\]!]\[)(aclnn[^\[\]\n]{1,80})\](?![(\[:])")

@@ -1,7 +1,7 @@
 # Words of this field, and the slips that are made in them.
 
 # One letter added, dropped, changed or swapped in one of these is a misspelling. Few real words are that close to them.
-field-words: [activation, aicore, aligned, argmax, attribute, backprop, backward, bfloat, bicubic, bilinear, binary,
+field-words: [activation, aicore, aligned, argmax, attribute, backprop, backward, bicubic, bilinear, binary,
               broadcast, conflict, contiguous, dequant, dilation, dimension, divisor, dynamic, embedding, epilogue,
               epsilon, executor, format, forward, global, gradient, include, indices, infershape, invalid, kernel,
               launch, length, logits, mandatory, matmul, matrix, momentum, negative, nullptr, offset, operator, optional,
@@ -14,7 +14,7 @@ short-field-words: [aclnn, aicpu, align, batch, buffer, channel, check, compute,
                     padding, params, pooling, quant, readme, reduce, result, scalar, scale, scatter, shape, slice,
                     source, space, stream, stride, three, tiling, utils, width]
 # Words and names that are that close all the same.
-real-words: [aliened, backdrop, bloat, continuous, dilution, devisor, executer, formant, indicts, indies, induces,
+real-words: [aliened, backdrop, continuous, dilution, devisor, executer, formant, indicts, indies, induces,
              kennel, logics, logins, planform, redaction, resister, stowage, strikes, stripes, strives, tenor, there,
              victor, wright]
 

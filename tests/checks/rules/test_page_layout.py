@@ -52,9 +52,8 @@ def test_a_readme_has_the_templates_sections(text, words):
     assert_one_or_none(messages("doc-template", text), words)
 
 
-@pytest.mark.parametrize("rule", ["doc-template", "doc-punctuation"])
-def test_a_contributed_operator_is_not_held_to_the_house_style(rule):
-    assert not hits(rule, {f"experimental/{HOST}": "", f"experimental/{README}": "混合,两个张量\n"})
+def test_a_contributed_operator_is_not_held_to_the_template():
+    assert not hits("doc-template", {f"experimental/{HOST}": "", f"experimental/{README}": "混合两个张量\n"})
 
 
 @pytest.mark.parametrize(
@@ -87,6 +86,8 @@ def test_fences(text, words):
         ("形状为[C*kH*kW, L]。", "`*kH*`"),
         ("形状为`C*kH*kW`、$a*b*c$、a * b * c或a\\*b\\*c。", ""),
         ("<table>\n<tr><td>\nC*H*W</td></tr></table>", ""),
+        ("当D *H* W超过上限时。", "`*H*`"),
+        ("It is *not* safe.", ""),
         ("调用aclnn*Xxx*GetWorkspaceSize。", ""),
         ("$x\\_{i}$是输入。", "subscript"),
         ("$x_{i}$和$grad\\_x$。", ""),
@@ -102,21 +103,6 @@ def test_fences(text, words):
 )
 def test_markup(text, words):
     assert_one_or_none(messages("doc-markup", text), words)
-
-
-@pytest.mark.parametrize(
-    ("text", "words"),
-    [
-        ("可选输入, 可以为空,默认为空。", "1 more"),
-        ("形状为(m, n), 或`甲,乙`。", ""),
-        ("保持一致。。", "two marks"),
-        ("等等。。。", ""),
-        ("规则（参见推导关系)。", "bracket"),
-        ("系数（范围[0, 1)）和长度（len(x)）。", ""),
-    ],
-)
-def test_punctuation(text, words):
-    assert_one_or_none(messages("doc-punctuation", text), words)
 
 
 @pytest.mark.parametrize(

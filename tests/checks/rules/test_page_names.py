@@ -113,3 +113,15 @@ def test_the_list_of_operators(category, name, mark, words):
 
 def test_a_repository_without_lists_has_no_findings():
     assert index_messages({README: ""}) == []
+
+
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [({README: ""}, ""), ({}, "Write one"), ({"math/blend_v2/REAMDE.md": ""}, "Rename")],
+)
+def test_an_operator_has_a_readme(files, words):
+    check("readme-missing", files, words)
+
+
+def test_shared_code_needs_no_readme():
+    assert not hits("readme-missing", {"math/blend_common/op_host/tiling.h": "", "math/blend_common/notes.md": ""})

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from tests.support.cpp import HOST
 from tests.support.rules import hits
 
-RULES = ["fence", "index", "markup", "name", "path", "punctuation", "template", "typo"]
+RULES = ["fence", "index", "markup", "name", "path", "template", "typo"]
 PIECES = [
     *"`*$|\n ,()[]（）。、",
     *["```", "**", "# ", "<td>", "</td>", "\\_", "── ", "a.md", "aclnnBlend", "test_a", "维度", "FLOAT16", "支持支持"],
