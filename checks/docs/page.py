@@ -49,6 +49,7 @@ class Row(NamedTuple):
     notes: tuple[Cell, ...]
     marker: str
     blocked_format: bool = False  # in such a format, the rank given may be that of the storage
+    written: bool = False  # an output, or an input that is one too
 
     @property
     def unused(self) -> bool:
@@ -121,6 +122,7 @@ class Page:
         if parameter:
             name, kind, direction, rest = parameter.groups()
             row = Row(name, block.line, kind, _direction(direction), None, None, (), block.marker)
+            row = row._replace(written=_is_output(direction))
             section.rows.append(row)
             block = Text(f"{name}:{rest}", block.line, block.indent, True, block.marker)
         section.body.append(block)
@@ -176,11 +178,16 @@ def _row(cells: list[Cell], columns: dict[str, list[int]], marker: str) -> Row |
     notes = tuple(cells[at] for at in columns["notes"])
     blocked = any(_BLOCKED_FORMAT.search(cells[at].source) for at in columns["format"])
     way = _direction(direction.source) if direction else ""
-    return Row(name[1], first.line, name[2] or "", way, cell("dtype"), cell("rank"), notes, marker, blocked)
+    row = Row(name[1], first.line, name[2] or "", way, cell("dtype"), cell("rank"), notes, marker, blocked)
+    return row._replace(written=True) if direction and _is_output(direction.source) else row
+
+
+def _is_output(text: str) -> bool:
+    return "出" in text or "out" in text.lower()
 
 
 def _direction(text: str) -> str:
     text = text.lower()
     if "属性" in text or "attr" in text:
         return "attribute"
-    return "in" if "入" in text or "in" in text else "out" if "出" in text or "out" in text else ""
+    return "in" if "入" in text or "in" in text else "out" if _is_output(text) else ""

@@ -34,7 +34,6 @@ class DocConst(OperatorRule):
     id = "doc-const"
     severity = "P3"
     title = Text("The documented prototype and the header differ in const", "文档中的函数原型与头文件的 const 不一致")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return is_contract_doc(place) or (bool(place.operator) and place.is_cpp and place.layer == "api")

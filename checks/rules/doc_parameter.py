@@ -1,7 +1,8 @@
-"""An API page's parameter table names a parameter that the prototype on the same page does not have.
+"""An API page's parameter table contradicts the prototype on the same page.
 
 Readers match the table to the prototype by name. A row that is misspelt, or was copied from another API, leaves one
-parameter undescribed and describes another that does not exist.
+parameter undescribed and describes another that does not exist. Also reported are a parameter with no row, rows in
+another order, a type beside a name that is not the prototype's, and an output marked as an input or the reverse.
 
 ## Bad
 
@@ -22,12 +23,14 @@ aclnnStatus aclnnBlendGetWorkspaceSize(const aclTensor* self, aclTensor* out, ..
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from checks.context import Context
 from checks.contract.pairs import documents, is_contract_doc
-from checks.contract.signatures import Prototype, documented_prototypes
+from checks.contract.signatures import Parameter, Prototype, documented_prototypes
 from checks.contract.vocabulary import Vocabulary
+from checks.docs.conventions import Conventions
 from checks.docs.page import Row
 from checks.layout import Place
 from checks.rule import Hit, Note, OperatorRule
@@ -46,10 +49,13 @@ class DocParameter(OperatorRule):
         vocabulary = context.profile.view(Vocabulary)
         for doc in documents(context, operator):
             shown = list(documented_prototypes(doc.page, vocabulary))
-            for section in doc.page.sections:
+            for section, following in zip(doc.page.sections, [*doc.page.sections[1:], None], strict=True):
                 named = [prototype for prototype in shown if prototype.name == section.interface]
-                if len(named) == 1 and all(parameter.name for parameter in named[0].parameters):
+                if len(named) == 1 and section.rows and all(parameter.name for parameter in named[0].parameters):
+                    lines = context.lines(doc.page.path)[section.body[0].line : following and following.body[0].line]
                     yield from _strangers(named[0], section.rows)
+                    yield from _layout(named[0], section.rows, lines)
+                    yield from _cells(context, named[0], section.rows)
 
 
 def _strangers(prototype: Prototype, rows: list[Row]) -> Iterator[Hit]:
@@ -68,3 +74,62 @@ def _strangers(prototype: Prototype, rows: list[Row]) -> Iterator[Hit]:
     note = Note(path, missing[0].line, Text("the prototype", "函数原型"))
     facets = frozenset(f"{prototype.name}|{row.name}" for row in strangers)
     yield Hit(path, strangers[0].line, message, related=(note,), facets=facets)
+
+
+def _layout(prototype: Prototype, rows: list[Row], lines: list[str]) -> Iterator[Hit]:
+    """Where every row is a parameter's: one that is left out, or rows out of order."""
+    names, described = [parameter.name for parameter in prototype.parameters], [row.name for row in rows]
+    if described == names or not set(described) <= set(names):
+        return
+    # A row that could not be read still has its name in the text.
+    words = set(re.findall(r"\w+", " ".join(lines).replace("\\_", "_"), re.A))
+    if missing := ", ".join(f"`{name}`" for name in names if name not in words):
+        what = Text(f"has no row for {missing}. Add what is missing", f"缺少 {missing}。请补充")
+        yield _hit(prototype, rows[-1], what, "missing")
+    elif sorted(described) == sorted(names):
+        row, name = next((row, name) for row, name in zip(rows, names, strict=True) if row.name != name)
+        what = Text(
+            f"lists `{row.name}` before `{name}`, unlike the prototype. Keep the prototype's order",
+            f"中 `{row.name}` 排在 `{name}` 之前，与函数原型不同。请按函数原型的顺序排列",
+        )
+        yield _hit(prototype, row, what, "order")
+
+
+def _cells(context: Context, prototype: Prototype, rows: list[Row]) -> Iterator[Hit]:
+    vocabulary, table_type = context.profile.view(Vocabulary), context.profile.view(Conventions).table_type
+    parameters = {parameter.name: parameter for parameter in prototype.parameters}
+    for row in rows:
+        if (parameter := parameters.get(row.name)) is None:
+            continue
+        # Stars are left aside, since Markdown takes two of them for emphasis.
+        stated, declared = row.type.removeprefix("const").strip(" *\\"), parameter.type.rstrip("*")
+        if stated != declared and table_type.fullmatch(stated) and table_type.fullmatch(declared):
+            what = Text(
+                f"gives `{row.name}` the type `{stated}`, and the prototype `{declared}`. Use the same type",
+                f"中 `{row.name}` 的类型是 `{stated}`，函数原型中是 `{declared}`。请使用相同的类型",
+            )
+            yield _hit(prototype, row, what, f"type of {row.name}")
+        if row.direction == "in" and not row.written and _is_result(parameter, vocabulary):
+            what = Text(
+                f"marks `{row.name}` as an input, but the function writes it. Mark it as an output",
+                f"将 `{row.name}` 标为输入，但它由该函数写入。请标为输出",
+            )
+            yield _hit(prototype, row, what, f"direction of {row.name}")
+        elif row.direction == "out" and not parameter.type.endswith(("*", "&")):
+            what = Text(
+                f"marks `{row.name}` as an output, but it is passed by value. Mark it as an input",
+                f"将 `{row.name}` 标为输出，但它是按值传入的。请标为输入",
+            )
+            yield _hit(prototype, row, what, f"direction of {row.name}")
+
+
+def _is_result(parameter: Parameter, vocabulary: Vocabulary) -> bool:
+    if parameter.const or not parameter.type.endswith("*"):
+        return False
+    return parameter.type.endswith("**") or parameter.name == vocabulary.name_suffixes[1].lower()
+
+
+def _hit(prototype: Prototype, row: Row, what: Text, key: str) -> Hit:
+    message = Text(f"The table of `{prototype.name}` {what.en}.", f"`{prototype.name}` 的参数表{what.zh}。")
+    note = Note(prototype.place.path, prototype.place.line, Text("the prototype", "函数原型"))
+    return Hit(prototype.place.path, row.line, message, related=(note,), key=f"{prototype.name}|{key}")

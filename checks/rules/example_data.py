@@ -111,11 +111,11 @@ def _results(example: Example, vectors: dict[bytes, list[_Vector]]) -> Iterator[
         for dtype in _dtypes_copied(example, copy):
             if not result or not _differs(example, result.type, dtype):
                 continue
-            kind, name, host = result.type.decode(), dtype.decode(), example.template.dtypes[dtype][1]
+            kind, name, host = result.type.decode(), dtype.decode(), _holder(example, dtype)
             what = Text(
                 f"a result of `{name}` is copied into a vector of `{kind}`, so the values are nonsense. "
-                f"Read it as `{host}`.",
-                f"`{name}` 类型的结果被拷贝到 `{kind}` 的 vector 中，得到的值没有意义。请按 `{host}` 读取。",
+                f"Read it as {host.en}.",
+                f"`{name}` 类型的结果被拷贝到 `{kind}` 的 vector 中，得到的值没有意义。请按{host.zh}读取。",
             )
             yield _Fault(copy.start(), copy[1], what)
 
@@ -157,13 +157,22 @@ def _differs(example: Example, host: bytes, dtype: bytes) -> bool:
 def _mistyped(example: Example, tensor: Tensor, data: _Vector) -> Text | None:
     if not _differs(example, data.type, tensor.dtype):
         return None
-    (size, host), kind, dtype = example.template.dtypes[tensor.dtype], data.type.decode(), tensor.dtype.decode()
-    advice = Text(f"Use `{host}`, or the dtype that matches.", f"请改用 `{host}`，或改为相符的数据类型。")
+    size, kind, dtype = example.template.dtypes[tensor.dtype][0], data.type.decode(), tensor.dtype.decode()
+    is_shared = any(other.data == tensor.data and other.dtype != tensor.dtype for other in example.tensors)
+    host = _holder(example, tensor.dtype)
+    if is_shared:
+        advice = Text(
+            f"Give this tensor a vector of its own, of {host.en}.", f"请为该 tensor 单独准备{host.zh}的 vector。"
+        )
+    else:
+        advice = Text(f"Use {host.en}, or the dtype that matches.", f"请改用{host.zh}，或改为相符的数据类型。")
     if _SIZES[data.type] < size:
         return Text(
             f"`{kind}` is narrower than `{dtype}`, so the device buffer is too small for the tensor. {advice.en}",
             f"`{kind}` 比 `{dtype}` 窄，申请的 device 内存不足以容纳该 tensor。{advice.zh}",
         )
+    if is_shared:
+        return None
     if data.values and 0 < max(map(abs, data.values)) < _LOWEST_FLOAT_BITS and not _survives(example, tensor, data):
         return Text(
             f"values of `{kind}` are copied unconverted into a tensor of `{dtype}`, which then holds others. "
@@ -173,9 +182,19 @@ def _mistyped(example: Example, tensor: Tensor, data: _Vector) -> Text | None:
     return None
 
 
+def _holder(example: Example, dtype: bytes) -> Text:
+    """What holds a dtype's values on the host."""
+    host = example.template.dtypes[dtype][1]
+    if host.encode() in _FLOATS or example.template.integer_dtype.search(dtype):
+        return Text(f"`{host}`", f" `{host}` ")
+    return Text(f"`{host}` bit patterns with a conversion", f"经转换的 `{host}` 位模式")
+
+
 def _survives(example: Example, tensor: Tensor, data: _Vector) -> bool:
     """One small integer is the same in its low bytes; and an output's first values are overwritten."""
-    return (data.count == 1 and _are_integers(example, data.type, tensor.dtype)) or b"out" in tensor.name.lower()
+    is_last_argument = re.search(rb"\b%s,\s*&\w+,\s*&\w+\)" % tensor.name, example.code)
+    is_output = bool(is_last_argument) or b"out" in tensor.name.lower()
+    return is_output or (data.count == 1 and _are_integers(example, data.type, tensor.dtype))
 
 
 def _are_integers(example: Example, host: bytes, dtype: bytes) -> bool:
@@ -209,13 +228,13 @@ def _scalars(example: Example) -> Iterator[_Fault]:
     for call in islice(example.template.scalar_call.finditer(example.code), _MAX_CALLS):
         declared = re.findall(rb"\b(\w+) %s = (-?[\d.]+)f?;" % call[1], example.code)
         if len(declared) == 1 and _differs(example, declared[0][0], call[2]):
-            (host, value), (size, fitting) = declared[0], example.template.dtypes[call[2]]
+            (host, value), size, fitting = declared[0], example.template.dtypes[call[2]][0], _holder(example, call[2])
             if _SIZES[host] < size or (value.strip(b"0.") and not _are_integers(example, host, call[2])):
                 kind, dtype = host.decode(), call[2].decode()
                 what = Text(
-                    f"a `{kind}` is read unconverted as a scalar of `{dtype}`. Use `{fitting}`, or the dtype that "
+                    f"a `{kind}` is read unconverted as a scalar of `{dtype}`. Use {fitting.en}, or the dtype that "
                     "matches.",
                     f"`{kind}` 变量未经转换就被当作 `{dtype}` 的 scalar 读取。"
-                    f"请改用 `{fitting}`，或改为相符的数据类型。",
+                    f"请改用{fitting.zh}，或改为相符的数据类型。",
                 )
                 yield _Fault(call.start(), call[1], what)

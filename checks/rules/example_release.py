@@ -39,7 +39,6 @@ class ExampleRelease(FileRule):
     id = "example-release"
     severity = "P2"
     title = Text("An example releases one thing twice", "示例重复释放同一对象")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return may_hold_examples(place)
@@ -62,23 +61,28 @@ class ExampleRelease(FileRule):
 
 def _owned(path: str, example: Example, releases: dict[bytes, re.Match[bytes]]) -> Iterator[Hit]:
     code = example.code
+    twice: list[re.Match[bytes]] = []
+    owners: list[re.Match[bytes]] = []
     made = re.finditer(rb"\b(\w+) = %s\((\w+)" % example.template.list_creator, code)
     for match in islice(made, _MAX_RELEASES) if example.template.list_creator in code else ():
         lists = re.findall(rb"\b%s(?:\[\w*\])?\s*=?\s*\{([\w\s,]*)\}" % match[2], code[: match.start()])
         whole = releases.get(match[1])
         if not lists or not whole:
             continue
-        twice = [
+        parts = [
             part
             for name in dict.fromkeys(re.findall(rb"\w+", lists[-1]))
             if (part := releases.get(name))
             if not _ELSEWHERE.search(code, min(part.end(), whole.end()), max(part.start(), whole.start()))
         ]
-        if twice:
-            names, owner = ", ".join(f"`{part[1].decode()}`" for part in twice), match[1].decode()
-            message = Text(
-                f"Destroying the list `{owner}` destroys {names} too, so this is a second time. Destroy only the list.",
-                f"释放列表 `{owner}` 时会一并释放 {names}，此处属于重复释放。请只释放列表。",
-            )
-            note = Note(path, example.line(whole.start()), Text("the list is destroyed here", "列表在此释放"))
-            yield Hit(path, example.line(twice[0].start()), message, related=(note,), key=owner)
+        twice += parts
+        owners += [whole] if parts else []
+    if twice:
+        names = ", ".join(f"`{part[1].decode()}`" for part in twice[:10]) + ("…" if len(twice) > 10 else "")
+        message = Text(
+            f"{names}: a list destroys the tensors in it, so these are destroyed twice. Destroy only the list.",
+            f"{names}：释放列表时会一并释放其中的 tensor，因此它们被重复释放。请只释放列表。",
+        )
+        said = Text("the list is destroyed here", "列表在此释放")
+        notes = tuple(Note(path, example.line(whole.start()), said) for whole in owners[:10])
+        yield Hit(path, example.line(twice[0].start()), message, related=notes, key="with its list")

@@ -45,7 +45,6 @@ class ExampleSlip(FileRule):
     id = "example-slip"
     severity = "P3"
     title = Text("A slip copied from another example", "从其他示例复制来的笔误")
-    default = False
     added_only = True
 
     def examines(self, place: Place) -> bool:

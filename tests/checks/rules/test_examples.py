@@ -61,6 +61,9 @@ DATA = {
     "integers as floats": (tensor("int", "(2 * 2, 1)"), "values of `int` are copied unconverted"),
     "zeros are zeros": (tensor(data="(4, 0)", dtype="FLOAT16"), ""),
     "an output's first values": (tensor(dtype="FLOAT16", name="out"), ""),
+    "an earlier call's output": (tensor(dtype="FLOAT16") + "aclnnCast(a, x, &size, &executor);", ""),
+    "shared": (tensor() + "CreateAclTensor(data, shape, &other, ACL_UINT64, &packed);", "a vector of its own"),
+    "halves need converting": (tensor(dtype="FLOAT16"), "Use `uint16_t` bit patterns with a conversion"),
     "too few": (tensor(data=" = {1, 2, 3,}"), "the shape has 4 elements and the vector 3"),
     "too many do no harm": (tensor(data="(9, 1)"), ""),
     "grown later": (tensor(data=" = {1}", between="data.resize(4);"), ""),
@@ -108,7 +111,7 @@ RELEASES = {
     "twice": ("aclrtFree(a);\naclrtFree(b);\naclrtFree(a);", "`a` is released a second time"),
     "on two paths": ("if (failed) {\naclrtFree(a);\nreturn 1;\n}\naclrtFree(a);", ""),
     "filled again": ("aclrtFree(a);\nret = aclrtMalloc(&a, n, POLICY);\naclrtFree(a);", ""),
-    "with its list": (LISTED + "aclDestroyTensor(b);\naclDestroyTensorList(list);", "destroys `b` too"),
+    "with its list": (LISTED + "aclDestroyTensor(b);\naclDestroyTensorList(list);", "`b`: a list destroys"),
     "the list alone": (LISTED + "aclDestroyTensor(c);\naclDestroyTensorList(list);", ""),
 }
 

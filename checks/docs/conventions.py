@@ -1,0 +1,22 @@
+"""The profile's conventions for the pages that describe an interface."""
+
+from __future__ import annotations
+
+import re
+
+from checks.profile import Profile
+
+NAME = r"[a-z]\w{0,60}+"
+
+
+class Conventions:
+    def __init__(self, profile: Profile) -> None:
+        section = profile.section("interface-docs")
+        self.listed_products: list[str] = section["listed-products"]
+        self.exempt_folders = tuple(f"{folder}/" for folder in section["exempt-folders"])
+        self.status_numbers = {name: str(number) for name, number in section["status-numbers"].items()}
+        before, between, after = (section[f"{place}-names"] for place in ("before", "between", "after"))
+        self.name_list = re.compile(rf"(?:{before}) ?({NAME}(?: ?(?:{between}) ?{NAME}){{0,30}}) ?(?={after})", re.A)
+        self.topic = re.compile(section["parameter-topics"])
+        self.other_words = re.compile(section["other-words"])
+        self.table_type = re.compile(section["table-types"])

@@ -1,0 +1,59 @@
+"""A page's list of supported products leaves some out, so readers cannot tell whether those are supported.
+
+The template lists every product and marks each as supported or not. Experimental operators are exempt.
+
+## Bad
+
+```markdown
+| <term>Ascend 950PR/Ascend 950DT</term> | √ |
+```
+
+## Good
+
+```markdown
+| <term>Ascend 950PR/Ascend 950DT</term> | √ |
+| <term>Atlas A3 训练系列产品/Atlas A3 推理系列产品</term> | × |
+...
+```
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from checks.context import Context
+from checks.contract.pairs import documents, is_contract_doc
+from checks.contract.vocabulary import Vocabulary
+from checks.docs.conventions import Conventions
+from checks.layout import Place
+from checks.rule import Hit, OperatorRule
+from checks.text import Text
+
+
+class DocProductList(OperatorRule):
+    id = "doc-product-list"
+    severity = "P3"
+    title = Text("The list of supported products is incomplete", "产品支持情况不完整")
+    default = False
+
+    def examines(self, place: Place) -> bool:
+        return is_contract_doc(place)
+
+    def check(self, context: Context, operator: str) -> Iterator[Hit]:
+        vocabulary, conventions = context.profile.view(Vocabulary), context.profile.view(Conventions)
+        if operator.startswith(conventions.exempt_folders):
+            return
+        for doc in documents(context, operator):
+            page = doc.page
+            lines = [support.place.line for support in page.products.values()]
+            if not lines or page.products.keys() >= set(conventions.listed_products):
+                continue
+            # A row whose verdict was not understood still names its product.
+            nearby = "\n".join(context.lines(page.path)[max(0, min(lines) - 7) : max(lines) + 4])
+            missing = set(conventions.listed_products) - vocabulary.products_in(nearby) - page.products.keys()
+            if labels := vocabulary.labels(missing):
+                message = Text(
+                    f"The list of products leaves out {labels}. Mark each as supported or not.",
+                    f"产品支持情况中缺少 {labels}。请逐一标明是否支持。",
+                )
+                yield Hit(page.path, min(lines), message, max(lines), key="products")

@@ -1,0 +1,224 @@
+"""The parameter table of an operator's README contradicts the operator's definition.
+
+Callers who build a graph set inputs and attributes by the names in the definition. Reported are:
+
+- an input or attribute under a name that neither the definition nor any of the operator's APIs has;
+- a parameter of the definition that the README never mentions;
+- an attribute listed as an input or the reverse, and an input that is updated in place listed as an output alone;
+- an attribute of another kind of type, or with another default.
+
+Many READMEs describe an API in place of the operator. What an API could explain is not reported.
+
+## Bad
+
+```cpp
+// README: | gradOutput | 输入 | 上游梯度。 |
+this->Input("dout").ParamType(REQUIRED);
+```
+
+## Good
+
+```cpp
+// README: | dout | 输入 | 上游梯度。 |
+```
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from checks.context import Context
+from checks.contract import registration
+from checks.contract.pairs import bears_on_contract, documents
+from checks.contract.registration import Entry, Registration
+from checks.contract.signatures import declared_prototypes, documented_prototypes
+from checks.contract.vocabulary import Vocabulary, fold
+from checks.cpp.file import cpp_file
+from checks.docs.blocks import plain
+from checks.docs.page import Row
+from checks.layout import Place
+from checks.rule import Hit, Note, OperatorRule
+from checks.text import Text
+
+_DEFAULT = re.compile(r"默认值?[为是:]? ?[\"“']?(-?\d[\d.]*(?:e-?\d+)?|[A-Za-z_]+)f?[\"”']?(?:[。;,]|$)", re.A)
+_FAMILY = re.compile(r"(?:list_?)?(?:u?(int)|b?(float)|(bool)|(string))\d*(?:_t)?", re.I)
+_KINDS = {"in": "input", "out": "output", "attribute": "attribute"}
+_KIND_NAMES = {
+    "input": Text("an input", "输入"),
+    "output": Text("an output", "输出"),
+    "attribute": Text("an attribute", "属性"),
+    "both": Text("an input that is updated in place", "原地更新的输入"),
+}
+
+Fault = tuple[Row, Entry, Text]
+
+
+class ReadmeParameter(OperatorRule):
+    id = "readme-parameter"
+    severity = "P3"
+    title = Text("The README's parameters differ from the definition", "README 的参数说明与算子定义不一致")
+    default = False
+
+    def examines(self, place: Place) -> bool:
+        return bears_on_contract(place)
+
+    def check(self, context: Context, operator: str) -> Iterator[Hit]:
+        path = f"{operator}/README.md"
+        pages = [doc.page for doc in documents(context, operator) if doc.page.path == path]
+        rows = [row for page in pages for section in page.sections for row in section.rows if row.direction]
+        defined = _registration(context, operator) if rows else None
+        if defined is None:
+            return
+        table = _Table(context, operator, rows, defined)
+        for kind, faults in enumerate((table.names(), table.directions(), table.types(), table.defaults())):
+            for row, entry, what in faults:
+                message = Text(f"{what.en} Make the two agree.", f"{what.zh}请使两者一致。")
+                note = Note(defined.file.path, defined.file.line(entry.start), Text("the definition", "算子定义"))
+                yield Hit(path, row.line, message, related=(note,), key=f"{kind}|{entry.name}")
+
+
+def _registration(context: Context, operator: str) -> Registration | None:
+    places = [place for place in context.files(operator) if place.is_cpp]
+    for layer, word, read in (
+        ("host", b"OpDef", registration.definitions),
+        ("graph", b"REG_OP", registration.prototypes),
+    ):
+        paths = [place.path for place in places if place.layer == layer and word in (context.read(place.path) or b"")]
+        if paths:
+            found = [one for path in paths for one in read(cpp_file(context, path))]
+            return found[0] if len(found) == 1 else None
+    return None
+
+
+class _Table:
+    def __init__(self, context: Context, operator: str, rows: list[Row], defined: Registration) -> None:
+        self._context, self._operator, self._rows, self._defined = context, operator, rows, defined
+        self._vocabulary = context.profile.view(Vocabulary)
+        self._text = context.text(f"{operator}/README.md") or ""
+        self._entries: dict[str, list[Entry]] = {}
+        for entry in sorted(defined.entries, key=lambda entry: entry.kind == "output"):
+            self._entries.setdefault(self._bare(entry.name), []).append(entry)
+        self._strangers = [row for row in rows if self._bare(row.name) not in self._entries]
+        self._has_api = bool(self._vocabulary.api_word.search(self._text))
+
+    def _bare(self, name: str) -> str:
+        name = fold(name)
+        for suffix in self._vocabulary.name_suffixes * 2:
+            name = name.removesuffix(suffix.lower()) or name
+        return name
+
+    def _elsewhere(self) -> set[str]:
+        """The names of the APIs' parameters."""
+        docs, declared = documents(self._context, self._operator), declared_prototypes(self._context, self._operator)
+        prototypes = [one for doc in docs for one in documented_prototypes(doc.page, self._vocabulary)]
+        prototypes += [one for overloads in declared.values() for one in overloads]
+        return {self._bare(parameter.name) for prototype in prototypes for parameter in prototype.parameters}
+
+    def names(self) -> Iterator[Fault]:
+        listed = {self._bare(row.name) for row in self._rows}
+        missing = [entries[0] for name, entries in self._entries.items() if name not in listed]
+        inputs = [entry for entry in missing if entry.kind != "output"]
+        if not inputs:
+            return
+        in_api = self._elsewhere()
+        if self._has_api and not in_api:  # another operator's API
+            return
+        graph = [one for one in self._context.files(self._operator) if one.layer == "graph" and one.is_cpp]
+        in_graph = {
+            self._bare(entry.name)
+            for place in graph
+            for prototype in registration.prototypes(cpp_file(self._context, place.path))
+            for entry in prototype.entries
+        }
+        if not self._strangers:
+            text = fold(self._text)
+            unnamed = [
+                entry
+                for entry in inputs
+                if fold(entry.name) not in text
+                and all(self._bare(entry.name) in names for names in (in_api, in_graph) if names)
+            ]
+            if unnamed:
+                names = _quoted(unnamed)
+                what = Text(
+                    f"The table leaves out {names}, which the definition has.", f"参数表缺少算子定义中的 {names}。"
+                )
+                yield self._rows[-1], unnamed[0], what
+        elif renamed := [
+            row for row in self._strangers if row.direction != "out" and self._bare(row.name) not in in_api | in_graph
+        ]:
+            ours, theirs = _quoted(renamed), _quoted(inputs)
+            nor = Text(" or its APIs", "或其接口") if in_api else Text("", "")
+            what = Text(
+                f"The table describes {ours}, not a parameter of the operator{nor.en}; the definition has {theirs}.",
+                f"参数表中的 {ours} 不是该算子{nor.zh}的参数，算子定义中是 {theirs}。",
+            )
+            yield renamed[0], inputs[0], what
+
+    def _matched(self) -> Iterator[tuple[Row, list[Entry]]]:
+        """Only where the table is the operator's, and not an API's."""
+        rows = [] if self._strangers and self._has_api else self._rows
+        return ((row, self._entries[name]) for row in rows if (name := self._bare(row.name)) in self._entries)
+
+    def directions(self) -> Iterator[Fault]:
+        """An API has no attributes, so a table without any may be the API's."""
+        tells_attributes = not self._has_api or any(row.direction == "attribute" for row in self._rows)
+        groups: dict[tuple[str, str], list[tuple[Row, Entry]]] = {}
+        for row, entries in self._matched():
+            stated, entry = _KINDS.get(row.direction), entries[0]
+            others = {
+                _KINDS.get(other.direction) for other in self._rows if self._bare(other.name) == self._bare(row.name)
+            }
+            is_swapped = {stated, entry.kind} == {"input", "attribute"} and tells_attributes and len(entries) == 1
+            if stated and entry.kind not in others and (is_swapped or (stated == "output" and row.name == entry.name)):
+                is_both = stated in (other.kind for other in entries)
+                groups.setdefault((stated, "both" if is_both else entry.kind), []).append((row, entry))
+        for (stated, kind), pairs in groups.items():
+            names, ours, theirs = _quoted(row for row, _ in pairs), _KIND_NAMES[stated], _KIND_NAMES[kind]
+            what = Text(
+                f"The table gives {names} as {ours.en}, and the definition as {theirs.en}.",
+                f"参数表中 {names} 是{ours.zh}，算子定义中是{theirs.zh}。",
+            )
+            yield *pairs[0], what
+
+    def _attributes(self) -> Iterator[tuple[Row, Entry]]:
+        for row, entries in self._matched():
+            if row.direction == entries[0].kind == "attribute":
+                yield row, entries[0]
+
+    def types(self) -> Iterator[Fault]:
+        """An API may take a string or a flag for an integer attribute, and the reverse."""
+        for row, entry in self._attributes():
+            stated = plain(row.dtype.source) if row.dtype else ""
+            ours, theirs = _FAMILY.fullmatch(stated), _FAMILY.fullmatch(entry.type)
+            if ours and theirs and ours.lastindex != theirs.lastindex and (ours[2] or theirs[2] or not self._has_api):
+                what = Text(
+                    f"The table gives `{row.name}` the type {stated}, and the definition {entry.type}.",
+                    f"参数表中 `{row.name}` 的类型是 {stated}，算子定义中是 {entry.type}。",
+                )
+                yield row, entry, what
+
+    def defaults(self) -> Iterator[Fault]:
+        for row, entry in self._attributes():
+            stated = _DEFAULT.findall(";".join(plain(cell.source) for cell in row.notes if "默认" in cell.source))
+            value = registration.default_value(self._defined.file, entry) if len(stated) == 1 else None
+            if value is not None and _differs(stated[0], value):
+                shown = f"{value:g}" if isinstance(value, float) else value
+                what = Text(
+                    f"The table gives `{row.name}` the default {stated[0]}, and the definition {shown}.",
+                    f"参数表中 `{row.name}` 的默认值是 {stated[0]}，算子定义中是 {shown}。",
+                )
+                yield row, entry, what
+
+
+def _differs(stated: str, value: registration.Value) -> bool:
+    try:
+        number = float({"true": "1", "false": "0"}.get(stated.lower(), stated))
+    except ValueError:
+        return isinstance(value, str) and stated.lower() != value.lower() and bool(value)
+    return isinstance(value, float) and abs(number - value) > abs(value) / 100
+
+
+def _quoted(named: Iterable[Row | Entry]) -> str:
+    return ", ".join(dict.fromkeys(f"`{one.name}`" for one in named))
