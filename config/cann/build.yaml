@@ -25,6 +25,8 @@ standard-headers:
   algorithm: [find, find_if, find_if_not, all_of, any_of, none_of, count, count_if, for_each, sort, stable_sort, unique,
               transform, reverse, remove_if, copy_if, min_element, max_element, clamp, is_sorted, binary_search]
   numeric: [accumulate, iota, gcd, lcm, partial_sum, inner_product]
+# The toolkit's headers that include those themselves.
+standard-header-providers: '(^|/)(opdev|aclnn_kernels|atvoss)/|math_util\.h$|op_api_ut_common/'
 
 # The chips that can be built for.
 chips: [ascend031, ascend035, ascend310b, ascend310p, ascend350, ascend910, ascend910_55, ascend910_93, ascend910b,
@@ -40,3 +42,26 @@ dtypes: {float32: DT_FLOAT, float64: DT_DOUBLE, bfloat16: DT_BF16}
 # Words of headers' names and guards that do not tell one operator from another.
 guard-words: [h, tiling, data, key, proto, dag, struct, common, base, arch, regbase, simt, def, op, ops, inc, api, host,
               kernel, cann, custom, built, build, in, runtime, impl, air, cxx, v]
+
+# An operator's folders of unit tests: the CMake calls of which one must be made, the usual one first,
+# and whether the tests there are collected by the patterns in `test-definitions`.
+test-folders:
+  tests/ut/op_kernel: {registered-by: [AddOpTestCase], collected: false}
+  tests/ut/op_host: &host-tests {registered-by: [add_modules_ut_sources, add_modules_llt_sources, add_all_modules_sources,
+                                     add_all_ut_sources], collected: true}
+  tests/ut/op_api: *host-tests
+test-definitions: cmake/ut.cmake
+# What may assert in a test case.
+asserting-calls: 'EXPECT|ASSERT|FAIL|GTEST_|assert|\b(Execute|Run|RUN_(?!KF)|Check|Compare|Verify|Expect)\w*\s*[(<]|\bTest(?!GetWorkspaceSize)\w*\s*\('
+
+# Files at the root that list paths, each with what stands before a path of this repository.
+path-lists: {classify_rule.yaml: 'ops/ops-\w+/'}
+# CMake variables that hold the repository's root.
+root-variables: [CMAKE_SOURCE_DIR, PROJECT_SOURCE_DIR, OPS_NN_DIR, OPS_MATH_DIR, OPS_CV_DIR]
+
+# The script that users build with.
+build-script: build.sh
+
+# The namespaces that all operators' host code is in, and the helpers there that come with the operator template.
+shared-namespaces: [optiling, ops]
+template-helpers: [GetPlatformInfo, GetShapeAttrsInfo, GetWorkspaceSize, CalculateCoreBlockNums]
