@@ -1,0 +1,69 @@
+"""An operator is registered or built for a chip that the build does not know.
+
+The name is only ever compared with the chip being built, so a misspelt or outdated one raises no error: the operator is
+just missing from that chip's package. A chip is known if the profile lists it or the build script names it.
+
+## Bad
+
+```cpp
+this->AICore().AddConfig("kirinx9030", config);
+```
+
+## Good
+
+```cpp
+this->AICore().AddConfig("kirin9030", config);
+```
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from checks.context import Context
+from checks.cpp.source import source_of
+from checks.layout import Place
+from checks.project.cmake import Word
+from checks.project.module import modules
+from checks.rule import FileRule, Hit
+from checks.rules._text import limited, line_at, quote_text
+from checks.text import Text
+
+_REGISTERED = re.compile(rb'AddConfig\s*\(\s*"(\w+)"')
+
+
+class ChipName(FileRule):
+    id = "chip-name"
+    severity = "P2"
+    title = Text("A chip that the build does not know", "构建不认识的芯片名")
+    default = False
+
+    def examines(self, place: Place) -> bool:
+        is_definition = place.layer == "host" and place.name.endswith("_def.cpp")
+        return place.operator is not None and (is_definition or place.layer == "build")
+
+    @limited
+    def check(self, context: Context, place: Place) -> Iterator[Hit]:
+        section = context.profile.section("build")
+        for chip, line in _chips(context, place):
+            if chip in section["chips"] or not chip.isidentifier():
+                continue
+            script = context.text(section["build-script"])
+            if script and f'"{chip}"' not in script:
+                message = Text(
+                    f"The build knows no chip {quote_text(chip)}, so nothing is built for it. Correct the name.",
+                    f"构建不认识芯片 {quote_text(chip)}，不会为它编译任何内容。请更正名称。",
+                )
+                yield Hit(place.path, line, message)
+
+
+def _chips(context: Context, place: Place) -> Iterator[Word]:
+    if not place.is_cpp:
+        own = (module for module in modules(context, place.operator or "") if module.path == place.path)
+        yield from (word for module in own for word in module.values(context, "chips"))
+        return
+    data, known = context.require(place.path), context.profile.section("build")["chips"]
+    for call in _REGISTERED.finditer(data):
+        if call[1].decode() not in known and source_of(context, place.path).code.startswith(b"Add", call.start()):
+            yield Word(call[1].decode(), line_at(data, call.start()))

@@ -1,0 +1,65 @@
+"""An `#if` tests a C++ constant. The preprocessor does not know it, and silently takes it for 0.
+
+## Bad
+
+```cpp
+constexpr int32_t NEW_COMPILER = 90000000;
+#if COMPILER_VERSION >= NEW_COMPILER  // always true
+```
+
+## Good
+
+```cpp
+#define NEW_COMPILER 90000000
+#if COMPILER_VERSION >= NEW_COMPILER
+```
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from checks.context import Context
+from checks.cpp.file import CppFile, cpp_file
+from checks.layout import Place
+from checks.project.includes import preprocessed
+from checks.rule import FileRule, Hit, Note
+from checks.rules._text import limited, quote_text
+from checks.text import Text
+
+_CONDITION = re.compile(rb"#[ \t]*(?:el)?if[ (]([^\n/]{1,400})")
+_COMPARED = re.compile(rb"[=<>] *\(?([A-Z][A-Z0-9_]+)\b(?! *\()")
+
+
+class IfConstant(FileRule):
+    id = "if-constant"
+    severity = "P1"
+    title = Text("An #if tests a C++ constant", "#if 中使用了 C++ 常量")
+    default = False
+
+    def examines(self, place: Place) -> bool:
+        return place.is_cpp and place.layer in ("host", "api", "graph", "other")
+
+    @limited
+    def check(self, context: Context, place: Place) -> Iterator[Hit]:
+        for condition in _CONDITION.finditer(context.require(place.path)):
+            for name in dict.fromkeys(_COMPARED.findall(condition[1])):
+                file = cpp_file(context, place.path)
+                note = _constant(file, name)
+                if note and preprocessed(context, place.path).has_directive(condition.start()):
+                    quoted = quote_text(name.decode())
+                    message = Text(
+                        f"{quoted} is a C++ constant, which `#if` takes for 0. Use a macro or the number.",
+                        f"{quoted} 是 C++ 常量，在 `#if` 中会被当作 0。请改用宏或字面量。",
+                    )
+                    yield Hit(place.path, file.line(condition.start()), message, related=(note,))
+
+
+def _constant(file: CppFile, name: bytes) -> Note | None:
+    """Where a name is defined as a constant, unless it is also a macro."""
+    holders = [one for one in file.with_headers() if name in one.source.data]
+    if any(re.search(rb"define[ \t]+%s\b" % name, one.source.data) for one in holders):
+        return None
+    places = ((one, offset) for one in holders for offset, _ in one.source.constants(name.decode()))
+    return next((Note(one.path, one.line(offset), Text("the constant", "该常量")) for one, offset in places), None)

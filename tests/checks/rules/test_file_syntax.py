@@ -1,0 +1,33 @@
+import pytest
+
+from tests.support.rules import hits
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "line", "part"),
+    [
+        ("a.json", '[\n{"a": 1 "b": 2}\n]\n', 2, "does not parse"),
+        ("a.py", "a = 1\nb = (a))\n", 2, "does not parse"),
+        ("a.py", "def make():\n    # numpy\n    return numpy.ones(1)\n", 3, "Nothing defines `numpy`"),
+        ("a.py", "def one():\n    size = 1\ndef two():\n    return size\n", 4, "Nothing defines `size`"),
+    ],
+)
+def test_faults(path, text, line, part):
+    [hit] = hits("file-syntax", {path: text})
+    assert hit.line == line
+    assert part in hit.message.en
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.json", '{"id": 1}\n{"id": 2}\n'),
+        ("a.json", "\n"),
+        (".editor/a.json", "// settings\n{}\n"),
+        ("a.py", "from tools import *\nmake()\n"),
+        ("a.py", "def start():\n    global state\n    state = 1\ndef read():\n    return state, __file__, len\n"),
+        ("a.py", "import os.path\nclass A:\n    b = [c for c in os.sep]\nA(pattern='\\d')\n"),
+    ],
+)
+def test_near_misses(path, text):
+    assert hits("file-syntax", {path: text}) == []
