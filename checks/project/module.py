@@ -36,14 +36,13 @@ class Module(NamedTuple):
 @fact
 def modules(context: Context, operator: str) -> list[Module]:
     section = context.profile.section("build")
-    paths = [f"{operator}/{name}" for name in section["module-files"]]
-    return [
-        Module(path, command)
-        for path in paths
-        if context.read(path) is not None
-        for command in _expanded(commands_of(context, path))
-        if command.name in section["module-commands"]
-    ]
+    found: list[Module] = []
+    for path in (f"{operator}/{name}" for name in section["module-files"]):
+        commands = _expanded(commands_of(context, path)) if context.read(path) else []
+        found += [Module(path, command) for command in commands if command.name in section["module-commands"]]
+        if found and all(command.name != "add_subdirectory" for command in commands):
+            break  # the build never reads the files below this one
+    return found
 
 
 def _expanded(commands: list[Command]) -> list[Command]:

@@ -3,7 +3,8 @@
 These files say which kernels are compiled ahead of time. A slip in them passes the build, and shows on the device as a
 kernel that cannot be found, or in the package as wasted space. The rule finds:
 
-- a kernel whose dtypes are no combination of the definition's, or whose inputs or outputs are more or fewer;
+- where no API is written by hand, a kernel whose dtypes are no combination of the definition's, or whose inputs or
+  outputs are more or fewer;
 - two kernels that cannot be told apart: with key mode 0, which is the default, attributes play no part in the choice;
 - a key file with no section for this operator, as is left by copying another's;
 - a folder that is named after no chip.
@@ -63,7 +64,8 @@ class BinaryConfig(OperatorRule):
         added = _ADDED.findall(definition.source.code)
         if len(added) != 1:
             return
-        tables = dtype_tables(definition)
+        # An API that is written by hand chooses among the kernels without asking the definition.
+        tables = [] if any(one.layer == "api" and one.is_cpp for one in places) else dtype_tables(definition)
         for place in filter(self.examines, places):
             if place.name.endswith(section["key-file-ending"]):
                 yield from _foreign_section(context, place, added[0].decode())
@@ -81,7 +83,7 @@ def _foreign_section(context: Context, place: Place, name: str) -> Iterator[Hit]
             "Rename it.",
             f"节名为 {found}，但构建时查找的是 `[{name}]`，这些配置不会生效。请更正节名。",
         )
-        yield Hit(place.path, line_at(data, sections[0].start()), message)
+        yield Hit(place.path, line_at(data, sections[0].start()), message, severity="P3")
 
 
 def _check_binaries(context: Context, place: Place, definition: CppFile, tables: list[Table]) -> Iterator[Hit]:
@@ -137,9 +139,8 @@ def _misfit(binary: Binary, tables: list[Table], dtype_names: dict[str, str]) ->
                 return None
     shown = quote_text(", ".join(dtype or "-" for dtype in written))
     return Text(
-        f"The dtypes of the kernel {name} ({shown}) are no combination that the definition allows, "
-        "so it is never chosen. Make the two agree.",
-        f"条目 {name} 的数据类型（{shown}）不是 OpDef 支持的组合，该二进制不会被选中。请使两者一致。",
+        f"The dtypes of the kernel {name} ({shown}) are no combination that the definition allows. Make the two agree.",
+        f"条目 {name} 的数据类型（{shown}）不是 OpDef 支持的组合。请使两者一致。",
     )
 
 

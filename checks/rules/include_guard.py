@@ -50,7 +50,6 @@ class IncludeGuard(FileRule):
     id = "include-guard"
     severity = "P3"
     title = Text("An include guard is missing, broken or copied", "头文件保护宏缺失、失效或抄自其他文件")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return _is_header(place)
@@ -82,11 +81,10 @@ def _unguarded(context: Context, place: Place) -> Iterator[Hit]:
     file, code = preprocessed(context, place.path), source_of(context, place.path).code
     definition = _DEFINITION.search(code)
     if definition and not any(one.name.startswith("if") and one.start < definition.start() for one in file.directives):
-        guard = re.sub(r"\W", "_", place.name.upper())
         message = Text(
-            f"This header has no include guard, so including it twice defines everything twice. "
-            f"Put it between `#ifndef {guard}`, `#define {guard}` and `#endif`.",
-            f"该头文件没有保护宏，被重复包含时会重复定义。请用 `#ifndef {guard}`、`#define {guard}` 和 `#endif` 包住它。",
+            "This header has no include guard, so including it twice defines everything twice. "
+            "Put it between `#ifndef`, `#define` and `#endif`, with a name that no other header has.",
+            "该头文件没有保护宏，被重复包含时会重复定义。请用 `#ifndef`、`#define` 和 `#endif` 包住它，宏名须唯一。",
         )
         first = min(definition.start(), *(one.start for one in file.directives), len(code))
         yield Hit(place.path, line_at(code, first), message, key="missing")
@@ -108,7 +106,8 @@ def _fault(context: Context, place: Place, guard: re.Match[bytes]) -> tuple[Text
     sharers = _by_guard(context, place.operator)[guard[1]] if place.operator else []
     for other in sharers:
         if other.name != place.name and _built_together(place, other):
-            line = line_at(context.require(other.path), context.require(other.path).find(guard[0]))
+            data = context.require(other.path)
+            line = line_at(data, data.find(guard[1]))
             return Text(
                 f"The guard {name} is also that of {quote_text(other.name)}. If both are included, the second is "
                 "left out. Give each its own.",

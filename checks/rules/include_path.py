@@ -97,7 +97,8 @@ def _leaves_stage(context: Context, place: Place, name: str) -> bool:
     if not name.startswith("../") or not staged(context, place, name):
         return False
     target = beside(place.path, name)
-    is_foreign = not target.startswith(f"{place.operator}/") and context.exists(target)
+    # The copies are in the build folder, so a path that climbs to the repository's root may hold there too.
+    is_foreign = not target.startswith(f"{place.operator}/") and name.lstrip("./") != target and context.exists(target)
     return is_foreign and context.place(target).layer == "kernel" and not _is_staged(context, place, name)
 
 
@@ -116,7 +117,7 @@ def _message(context: Context, place: Place, name: str) -> Text:
     namesakes = [
         one.path for one in context.files(place.operator or "") if one.name == posixpath.basename(name) and one != place
     ]
-    if len(namesakes) != 1:
+    if len(namesakes) != 1 or _is_kernel(context, namesakes[0]) != _is_kernel(context, name):
         return Text(
             f"The included file {quoted} is not there, so this file does not compile. Correct the path.",
             f"包含的文件 {quoted} 不存在，本文件无法编译。请更正路径。",
@@ -126,3 +127,7 @@ def _message(context: Context, place: Place, name: str) -> Text:
         f"The included file {quoted} is not there, so this file does not compile. Is {right} meant?",
         f"包含的文件 {quoted} 不存在，本文件无法编译。是否应为 {right}？",
     )
+
+
+def _is_kernel(context: Context, path: str) -> bool:
+    return context.profile.section("build")["kernel-folder"] in path.split("/")

@@ -2,7 +2,8 @@
 
 Such code compiles only while some other header happens to bring the algorithms in. GCC 12 to 14 dropped many of these
 indirect includes, so it breaks when the compiler or the toolkit is upgraded. Functions that every container's header
-declares in practice, such as `std::min` and `std::copy`, are not reported.
+declares in practice, such as `std::min` and `std::copy`, are not reported, nor is a file that includes one of the
+toolkit's headers that are known to bring them in.
 
 ## Bad
 
@@ -54,7 +55,9 @@ class StdInclude(FileRule):
                 continue
             file = cpp_file(context, place.path)
             use = pattern.search(file.source.code)
-            if use and not any(header in one.source.includes for one in file.with_headers()):
+            providers = re.compile(context.profile.section("build")["standard-header-providers"])
+            included = (name for one in file.with_headers() for name in one.source.includes)
+            if use and not any(name == header or providers.search(name) for name in included):
                 name = f"std::{use[1].decode()}"
                 message = Text(
                     f"`{name}` is declared in `<{header}>`, which neither this file nor its headers in the repository "

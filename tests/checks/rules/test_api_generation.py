@@ -30,3 +30,13 @@ def test_a_generated_api_without_a_page(page):
 )
 def test_near_misses(case):
     assert found(**case) == []
+
+
+@pytest.mark.parametrize(("more", "count"), [("", 0), ("add_subdirectory(op_host)\n", 1)])
+def test_a_file_below_counts_only_if_the_build_reads_it(more, count):
+    files = {
+        "math/blend/CMakeLists.txt": f"add_all_modules_sources(OPTYPE blend ACLNNTYPE aclnn_exclude)\n{more}",
+        "math/blend/op_host/CMakeLists.txt": "add_modules_sources(OPTYPE blend ACLNNTYPE aclnn)\n",
+        "math/blend/op_host/blend_def.cpp": "class Blend : public OpDef {};\n",
+    }
+    assert len(hits("api-generation", files)) == count

@@ -72,3 +72,7 @@ def test_attributes_count_in_other_key_modes(options):
 @pytest.mark.parametrize("text", ["{", "[]", '{"op_type": 1, "op_list": [3]}', "[" * 5000])
 def test_a_file_in_another_form_is_left_alone(text):
     assert found(files={f"{HOST}/config/ascend950/blend_binary.json": text}) == []
+
+
+def test_an_api_written_by_hand_may_use_other_dtypes():
+    assert found(kernel("bfloat16"), files={"math/blend/op_api/blend.cpp": "\n"}) == []

@@ -45,6 +45,7 @@ def test_faults(path, name, part):
         ("op_kernel/arch35/a.h", "../../pick/pick.h"),
         ("op_kernel/arch35/a.h", "../inc/platform.h"),
         ("op_kernel/arch35/a.h", "../toolkit.h"),
+        ("op_kernel/a.h", "../../../index/pick/op_kernel/pick.h"),
         ("tests/ut/op_kernel/a.cpp", "../scale/arch35/scale.h"),
     ],
 )

@@ -11,7 +11,14 @@ def test_one_hit_for_each_header():
 
 
 @pytest.mark.parametrize(
-    "text", [f"#include <algorithm>\n{USE}", f'#include "own.h"\n{USE}', f"// {USE}", "int n = std::min(1, 2);\n"]
+    "text",
+    [
+        f"#include <algorithm>\n{USE}",
+        f'#include "own.h"\n{USE}',
+        f'#include "opdev/op_log.h"\n{USE}',
+        f"// {USE}",
+        "int n = std::min(1, 2);\n",
+    ],
 )
 def test_near_misses(text):
     assert hits("std-include", {PATH: text, "math/blend/op_host/own.h": "#include <algorithm>\n"}) == []
