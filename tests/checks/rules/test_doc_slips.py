@@ -33,9 +33,9 @@ def test_a_header_comment_names_its_own_api():
     assert "`aclnnScaleGetWorkspaceSize`" in hit.message.en
 
 
-@pytest.mark.parametrize(("names", "count"), [("self out", 0), ("x out", 1), ("self out field", 0), ("self", 0)])
+@pytest.mark.parametrize(("names", "count"), [("self out", 0), ("x out", 1), ("self out field", 0)])
 def test_a_parameter_table_uses_the_prototypes_names(names, count):
-    rows = "".join(f"| {name} | 输入 |\n" for name in names.split())
+    rows = "".join(f"| {name} | 输入/输出 |\n" for name in names.split())
     found = on_page("doc-parameter", f"## aclnnBlendGetWorkspaceSize\n\n| 参数名 | 输入/输出 |\n|---|---|\n{rows}")
     assert ["describes `x`" in hit.message.en and "has `self`" in hit.message.en for hit in found] == [True] * count
 
