@@ -43,7 +43,6 @@ class AtomicLeftOn(FileRule):
     id = "atomic-left-on"
     severity = "P2"
     title = Text("Atomic mode is never turned off", "原子操作开启后未关闭")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return may_be_device_code(place)

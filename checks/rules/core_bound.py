@@ -40,7 +40,6 @@ class CoreBound(FileRule):
     id = "core-bound"
     severity = "P3"
     title = Text("The test for an idle core is off by one", "空闲核的判断差一")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return may_be_device_code(place)

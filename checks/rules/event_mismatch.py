@@ -51,7 +51,6 @@ class EventMismatch(FileRule):
     id = "event-mismatch"
     severity = "P2"
     title = Text("An event's id is used for another kind of event", "事件 ID 用于了其他类型的事件")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return may_be_device_code(place)

@@ -47,7 +47,6 @@ class OffsetOverflow(FileRule):
     id = "offset-overflow"
     severity = "P2"
     title = Text("An offset into global memory in 32 bits", "GM 偏移按 32 位计算")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return may_be_device_code(place)
@@ -64,7 +63,7 @@ class OffsetOverflow(FileRule):
         for product in Offsets(cpp_file(context, place.path)).products():
             if len(found) < MAX_HITS and (hit := _fault(context, place.path, product)):
                 found.setdefault(hit.key, hit)
-        yield from found.values()
+        yield from {hit.line: hit for hit in found.values()}.values()
 
 
 def _fault(context: Context, path: str, product: Product) -> Hit | None:
