@@ -3,7 +3,8 @@
 Graphs are built from the prototype, while kernels are chosen and tiled from the definition, which reads inputs and
 attributes by position. The two must agree on names, order, what is optional, and each attribute's type and default.
 A default that does not come down to literals, and a definition built by macros or loops, are not compared.
-A definition may leave out optional attributes at the end.
+A definition may leave out optional attributes at the end. A prototype that was copied from a neighbouring operator
+and still has its name is reported too.
 
 A review also asks that a newly added `REG_OP` stand inside `#ifndef OPS_PROTO_DEF_<NAME>`: without it the operator is
 registered twice where the toolkit's own prototypes are included too.
@@ -26,6 +27,7 @@ this->Attr("axis").AttrType(OPTIONAL).Int(-1);
 from __future__ import annotations
 
 import math
+import posixpath
 import re
 from collections.abc import Iterator
 
@@ -64,6 +66,8 @@ class ProtoDef(OperatorRule):
         ]
         for prototype in declared:
             yield from _unguarded(prototype, context.profile.section("faults")["prototype-guard"])
+            if len(declared) == 1 and all(one.name != prototype.name for one in defined):
+                yield from _copied(context, operator, prototype)
             if sum(other.name == prototype.name for other in declared) == 1:
                 for definition in defined:
                     if definition.name == prototype.name:
@@ -83,6 +87,21 @@ def _unguarded(prototype: Registration, prefix: str) -> Iterator[Hit]:
         f"`REG_OP({name})` 缺少防止重复注册的宏。请用 `#ifndef {guard}`、`#define {guard}` 和 `#endif` 包住它。",
     )
     yield Hit(source.path, source.line(prototype.start), message, severity="P3", review_only=True)
+
+
+def _copied(context: Context, operator: str, prototype: Registration) -> Iterator[Hit]:
+    """A prototype that a neighbouring operator, which is named after it, registers too."""
+    category, wanted = posixpath.dirname(operator), prototype.name.lower()
+    folders = [posixpath.join(category, one) for one in context.names(category) if one.replace("_", "") == wanted]
+    for place in (place for folder in folders if folder != operator for place in context.files(folder)):
+        if place.layer == "graph" and f"REG_OP({prototype.name})".encode() in (context.read(place.path) or b""):
+            message = Text(
+                f"`REG_OP({prototype.name})` is the prototype of {quote_text(place.operator or '')}, so it is "
+                "registered twice and this operator has none. Write this operator's own.",
+                f"`REG_OP({prototype.name})` 是 {quote_text(place.operator or '')} 的原型，会被重复注册，"
+                "而本算子没有原型。请改为本算子的原型。",
+            )
+            yield Hit(prototype.file.path, prototype.file.line(prototype.start), message)
 
 
 def _differences(prototype: Registration, definition: Registration) -> Iterator[Hit]:

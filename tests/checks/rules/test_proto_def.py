@@ -68,3 +68,10 @@ def test_a_missing_guard_is_for_reviews_only():
     [hit] = check("", "", PROTOTYPE.replace("OPS_PROTO_DEF_BLEND", "BLEND_PROTO_H"))
     assert (hit.path, hit.line, hit.review_only) == (PROTO, 3, True)
     assert "#ifndef OPS_PROTO_DEF_BLEND" in hit.message.en
+
+
+@pytest.mark.parametrize(("neighbour", "count"), [("scale", 1), ("other", 0)])
+def test_a_prototype_copied_from_a_neighbour(neighbour, count):
+    copy = PROTOTYPE.replace("Blend", "Scale")
+    files = {PROTO: copy, DEF: DEFINITION, f"math/{neighbour}/op_graph/{neighbour}_proto.h": copy}
+    assert ["registered twice" in hit.message.en for hit in hits("proto-def", files)] == [True] * count

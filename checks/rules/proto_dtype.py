@@ -1,0 +1,79 @@
+"""An operator's definition supports a dtype that its `REG_OP` prototype does not list.
+
+The prototype is what users of graphs read, and what the graph's checks go by, so the dtype is hidden from them or
+refused. It happens when a dtype is added to the definition alone, or is misspelt in the prototype. Only plain lists of
+dtypes on required tensors are compared. A prototype may list more than the definition, for other engines to serve.
+
+## Bad
+
+```cpp
+REG_OP(Blend).INPUT(x, TensorType({DT_FLOAT, DT_IN16})).OP_END_FACTORY_REG(Blend)
+
+this->Input("x").ParamType(REQUIRED).DataType({ge::DT_FLOAT, ge::DT_INT16});
+```
+
+## Good
+
+```cpp
+REG_OP(Blend).INPUT(x, TensorType({DT_FLOAT, DT_INT16})).OP_END_FACTORY_REG(Blend)
+```
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from checks.context import Context
+from checks.contract.registration import Registration, prototypes
+from checks.contract.vocabulary import Vocabulary
+from checks.cpp.file import cpp_file
+from checks.layout import Place
+from checks.project.combinations import Parameter, Table, dtype_tables
+from checks.rule import Hit, Note, OperatorRule
+from checks.rules._text import quote_text
+from checks.text import Text
+
+_ADDED = re.compile(rb"\bOP_ADD\s*\(\s*(\w+)")
+_PLAIN_LIST = re.compile(rb"\w+\s*,\s*(?:ge::)?TensorType\s*\(\s*\{([\w\s:,]*)\}\s*\)\s*\)")
+
+
+class ProtoDtype(OperatorRule):
+    id = "proto-dtype"
+    severity = "P2"
+    title = Text("The prototype lacks a dtype that the definition supports", "算子原型缺少 OpDef 支持的数据类型")
+    default = False
+
+    def examines(self, place: Place) -> bool:
+        return place.layer in ("host", "graph") and place.name.endswith(("_proto.h", "_def.cpp"))
+
+    def check(self, context: Context, operator: str) -> Iterator[Hit]:
+        files = [cpp_file(context, place.path) for place in context.files(operator) if self.examines(place)]
+        declared = [one for file in files if file.path.endswith(".h") for one in prototypes(file)]
+        for file in files if declared else ():
+            added = _ADDED.findall(file.source.code)
+            namesakes = [one for one in declared if [one.name.encode()] == added]
+            if len(namesakes) == 1:
+                note = Note(file.path, file.line(file.source.code.find(b"DataType(")), Text("the definition", "OpDef"))
+                yield from _lacking(namesakes[0], dtype_tables(file), context.profile.view(Vocabulary), note)
+
+
+def _lacking(prototype: Registration, tables: list[Table], vocabulary: Vocabulary, note: Note) -> Iterator[Hit]:
+    groups: dict[tuple[str, ...], list[tuple[str, int]]] = {}
+    for entry in prototype.entries:
+        plain = _PLAIN_LIST.match(prototype.file.source.code, entry.start)
+        words = re.findall(r"(\w+)\s*(?:,|$)", plain[1].decode()) if plain and entry.presence != "optional" else []
+        if words and all(word.startswith("DT_") for word in words):
+            listed = set(map(vocabulary.dtype, words)) | {None}
+            parameter = Parameter(entry.kind == "output", entry.name)
+            defined = {word for table in tables for word in table.get(parameter, ())}
+            if lacking := tuple(sorted(word for word in defined if vocabulary.dtype(word) not in listed)):
+                groups.setdefault(lacking, []).append((entry.name, entry.start))
+    for lacking, tensors in groups.items():
+        names, dtypes = (", ".join(map(quote_text, each)) for each in (dict(tensors), lacking))
+        message = Text(
+            f"The definition supports {dtypes} for {names}, but the prototype does not list that. Make the two agree.",
+            f"OpDef 中 {names} 支持 {dtypes}，但算子原型没有列出。请使两者一致。",
+        )
+        facets = frozenset(f"{name} {dtype}" for name, _ in tensors for dtype in lacking)
+        yield Hit(prototype.file.path, prototype.file.line(tensors[0][1]), message, related=(note,), facets=facets)
