@@ -45,7 +45,13 @@ def comparisons_in(context: Context, path: str) -> list[Comparison]:
     for operator in _OPERATOR.finditer(code):
         at, after = operator.span()
         right = _RIGHT.match(code, after, after + _REACH)
-        if not right or not file.function_at(at) or (right_type := types.of(*right.span())) not in NUMBERS:
+        function = file.function_at(at) if right else None
+        if (
+            not right
+            or not function
+            or not function.is_within_limits
+            or (right_type := types.of(*right.span())) not in NUMBERS
+        ):
             continue
         left = _LEFT.match(code[max(0, at - _REACH) : at][::-1].translate(_TURN))
         lead = _RETURN.match(code, at - left.end(), at) if left else None

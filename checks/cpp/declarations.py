@@ -11,6 +11,10 @@ from checks.cpp.outline import Extent, split_commas
 
 Role = Literal["local", "parameter", "outer"]  # "outer" is a member, a global or a function
 
+_MAX_DECLARATIONS = 10_000
+_MAX_ALIKE = 1000  # declarations of one name, and classes
+_MAX_HEAD = 2000  # bytes of a loop's or a lambda's parentheses
+
 _DECLARATION = re.compile(
     rb"([;{}(,:)>])(?<![:-][:>])(?:(?<![)>])|(?= {0,80}\n))\s*+"
     rb"((?:(?:const|static|constexpr|inline|mutable|extern|virtual|volatile|struct|typename|__\w++|\[\[\w++\]\])\s++)*+)"
@@ -82,12 +86,37 @@ class Declarations:
             self.named.setdefault(name, []).append(declaration)
 
     @lazy
+    def are_too_many(self) -> bool:
+        """Looking names up takes quadratic time at worst."""
+        most_alike = max(map(len, self.named.values()), default=0)
+        return len(self.all) > _MAX_DECLARATIONS or max(most_alike, len(self.records)) > _MAX_ALIKE
+
+    @lazy
+    def _blocks(self) -> tuple[list[int], list[int]]:
+        """The offset of each brace, and where the block that the text after it lies in ends."""
+        braces = [mark.start() for mark in _BRACE.finditer(self._code)]
+        ends, closing = [], [len(self._code)]
+        for at in reversed(braces):
+            ends.append(closing[-1])
+            if self._code[at] == ord("}"):
+                closing.append(at)
+            elif len(closing) > 1:
+                closing.pop()
+        return braces, ends[::-1]
+
+    def _block_end(self, offset: int) -> int:
+        """The `}` of the innermost block around an offset."""
+        braces, ends = self._blocks
+        at = bisect_right(braces, offset - 1)
+        return ends[at - 1] if at else len(self._code)
+
+    @lazy
     def records(self) -> list[Record]:
         return [
             Record(
                 match[1] or b"(unnamed)",
                 match.end() - 1,
-                _closing(_BRACE, self._code, match.end(), len(self._code)),
+                self._block_end(match.end()),
                 tuple(base[1] for part in split_commas((match[2] or b":")[1:]) if (base := _BASE.search(part))),
             )
             for match in _RECORD.finditer(self._code)
@@ -152,11 +181,12 @@ class Declarations:
         if extent is None or declaration.at < extent.body:
             return extent.end if extent else declaration.at
         if not declaration.is_listed:
-            return _closing(_BRACE, code, declaration.at, extent.end)
-        after = _BODY_OR_END.search(code, _closing(_PARENTHESIS, code, declaration.at, extent.end), extent.end)
+            return self._block_end(declaration.at)
+        reach = min(extent.end, declaration.at + _MAX_HEAD)
+        after = _BODY_OR_END.search(code, closing_parenthesis(code, declaration.at, reach), reach)
         if after is None:
-            return extent.end
-        return after.end() if after[0] == b";" else _closing(_BRACE, code, after.end(), extent.end)
+            return reach
+        return after.end() if after[0] == b";" else self._block_end(after.end())
 
 
 def _offset(declaration: Declaration) -> int:
@@ -171,16 +201,11 @@ def _is_arithmetic(lead: bytes, marks: bytes, follows: bytes) -> bool:
     return is_call or marks[:1].isspace() == marks[-1:].isspace() or b"&&" in marks
 
 
-def _closing(pair: re.Pattern[bytes], code: bytes, start: int, end: int) -> int:
-    """The bracket that closes the one inside which `start` lies, or `end`."""
+def closing_parenthesis(code: bytes, start: int, end: int) -> int:
+    """The `)` for the `(` at or around an offset, or `end`."""
     depth = 0
-    for mark in pair.finditer(code, start, end):
-        depth += 1 if mark[0] in b"({" else -1
+    for mark in _PARENTHESIS.finditer(code, start + 1, end):
+        depth += 1 if mark[0] == b"(" else -1
         if depth < 0:
             return mark.start()
     return end
-
-
-def closing_parenthesis(code: bytes, opening: int, end: int) -> int:
-    """The `)` for the `(` at an offset, or `end`."""
-    return _closing(_PARENTHESIS, code, opening + 1, end)

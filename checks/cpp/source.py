@@ -24,6 +24,7 @@ _TYPE = re.compile(
 )
 _ASSIGNED = re.compile(rb"\s*(?:\[[^\]]*\]\s*)?=(?!=)")
 _ENUM = re.compile(rb"enum\b[^{};()]*\{([^{}]*)\}")
+_WORD = re.compile(rb"\w+")
 _WORD_BYTES = frozenset(b"0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
 
 
@@ -106,6 +107,15 @@ class Source:
 
     @lazy
     def declarations(self) -> Declarations:
+        """Raises `Skip` if the braces do not match, or there are too many."""
+        if self._declarations.are_too_many:
+            raise Skip(
+                self.path, Text("has too many declarations, and was checked in part", "声明过多，仅检查了部分内容")
+            )
+        return self._declarations
+
+    @lazy
+    def _declarations(self) -> Declarations:
         return Declarations(self.code, self.extents)
 
     def body(self, extent: outline.Extent) -> Syntax:
@@ -139,6 +149,12 @@ class Source:
             if directive.name == "define" and (match := _DEFINE.match(self.uncommented, directive.rest, directive.end)):
                 defines.setdefault(match[1].decode(), []).append((match.start(1), directive.end, bool(match[2])))
         return defines
+
+    @lazy
+    def macro_words(self) -> frozenset[bytes]:
+        """Every word in the file's `#define` lines."""
+        defines = [each for each in self._directives if each.name == "define"] if b"define" in self.data else []
+        return frozenset(word for each in defines for word in _WORD.findall(self.uncommented, each.rest, each.end))
 
     def macro(self, name: str) -> str | None:
         """The text after `#define` for a macro with arguments; empty if the file defines it in several ways."""

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+import re
+
 from checks.cpp.file import CppFile
+from checks.cpp.function import Function
 from checks.cpp.numbers import NUMBERS
-from checks.cpp.source import find_word
+
+_MACRO_CALL = re.compile(rb"[A-Z_]{4}\s*\(")
 
 
-def is_in_a_macro(file: CppFile, name: bytes) -> bool:
-    """Whether a macro of the file or its headers mentions the name, and so may use it unseen."""
-    for header in file.with_headers():
-        data = header.source.data
-        for at in find_word(data, name) if b"define" in data else ():
-            start = max(0, data.rfind(b"\n", 0, at))
-            if data[start - 1 : start] == b"\\" or data[start:at].lstrip().startswith(b"#"):
-                return True
-    return False
+def may_be_used_by_a_macro(function: Function, name: bytes) -> bool:
+    """Whether a macro of the library, the file or its headers mentions the name, and so may use it unseen."""
+    file = function.file
+    if name.decode() in file.context.profile.section("warnings")["used-by-macros"] and _MACRO_CALL.search(
+        function.code
+    ):
+        return True
+    return any(name in header.source.macro_words for header in file.with_headers())
 
 
 def is_plain_type(file: CppFile, name: bytes) -> bool:

@@ -1,7 +1,8 @@
 """A log's placeholder is for an integer of another width or sign than its value.
 
 `%d` shows only the lower half of an `int64_t`, `%ld` may show garbage above an `int32_t`, and `%zu` shows -1 as
-18446744073709551615. The libraries build with `-Wformat=2` and `-Wformat-signedness`, which warn of each.
+18446744073709551615. A difference of sign alone is reported only in an error log, where the value is a bad one and the
+compiler's `-Wformat-signedness` warns of it.
 
 Types narrower than `int`, literals and the difference between `long` and `long long` are left alone.
 
@@ -72,9 +73,17 @@ def _misfits(context: Context, log: Log) -> Iterator[tuple[str, str, bytes]]:
             if match := _INTEGER.fullmatch(placeholder.text):
                 kind = types_in(context, file.path).of(*span)
                 takes = Number("unsigned" if match[2] == "u" else "signed", 64 if match[1] else 32)
-                if NUMBERS.get(kind) in _FITTING and NUMBERS[kind] != takes and not file.text(*span).isdigit():
+                if (
+                    NUMBERS.get(kind) in _FITTING
+                    and _differs(log, NUMBERS[kind], takes)
+                    and not file.text(*span).isdigit()
+                ):
                     yield placeholder.text, file.text(*span), kind
         return
+
+
+def _differs(log: Log, given: Number, takes: Number) -> bool:
+    return given.bits != takes.bits or (given.sort != takes.sort and log.is_error)
 
 
 def _hit(log: Log, wrong: list[tuple[str, str, bytes]]) -> Hit:

@@ -28,6 +28,7 @@ from checks.cpp.file import CppFile, cpp_file
 from checks.layout import Place
 from checks.rule import FileRule, Hit
 from checks.rules._code import is_built_for_host
+from checks.rules._lines import first_on_each_line
 from checks.rules._text import limited
 from checks.text import Text
 
@@ -50,11 +51,8 @@ class LooseCast(FileRule):
 
     @limited
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
-        file, lines = cpp_file(context, place.path), set()
-        for at, message in _casts(file):
-            if file.function_at(at) and (line := file.line(at)) not in lines:
-                lines.add(line)
-                yield Hit(file.path, line, message)
+        file = cpp_file(context, place.path)
+        return (Hit(file.path, line, message) for line, message in first_on_each_line(file, _casts(file)))
 
 
 def _casts(file: CppFile) -> Iterator[tuple[int, Text]]:

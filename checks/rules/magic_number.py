@@ -32,6 +32,7 @@ from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import FileRule, Hit
 from checks.rules._code import is_built_for_host
+from checks.rules._lines import first_on_each_line
 from checks.rules._text import limited
 from checks.text import Text
 
@@ -66,17 +67,18 @@ class MagicNumber(FileRule):
 
     @limited
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
-        file, lines = cpp_file(context, place.path), set()
-        for match, role in _suspects(file):
-            if file.function_at(match.start()) and not _is_explained(file, match.start()):
-                number, line = match[1].decode(), file.line(match.start())
-                message = Text(
-                    f"The bare number {number} {role.en}. Give it a name that says what it stands for.",
-                    f"魔鬼数字 {number} {role.zh}。请改用能说明其含义的具名常量。",
-                )
-                if line not in lines:
-                    lines.add(line)
-                    yield Hit(file.path, line, message)
+        file = cpp_file(context, place.path)
+        bare = [
+            (match.start(), (match[1].decode(), role))
+            for match, role in _suspects(file)
+            if not _is_explained(file, match.start())
+        ]
+        for line, (number, role) in first_on_each_line(file, bare):
+            message = Text(
+                f"The bare number {number} {role.en}. Give it a name that says what it stands for.",
+                f"魔鬼数字 {number} {role.zh}。请改用能说明其含义的具名常量。",
+            )
+            yield Hit(file.path, line, message)
 
 
 def _suspects(file: CppFile) -> Iterator[tuple[re.Match[bytes], Text]]:

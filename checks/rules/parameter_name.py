@@ -33,6 +33,7 @@ from checks.rules._code import identity, is_built_for_host
 from checks.rules._text import limited
 from checks.text import Text
 
+_MAX_OVERLOADS = 20
 _ENDS_BODILESS = re.compile(rb"\)[\w\s]*;")
 
 
@@ -40,7 +41,6 @@ class ParameterName(FileRule):
     id = "parameter-name"
     severity = "P3"
     title = Text("A parameter has two names", "声明与定义的参数名不一致")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return is_built_for_host(place)
@@ -53,6 +53,8 @@ class ParameterName(FileRule):
                 continue
             name = function.name.encode()
             declared = types.declared(name, function.owner.encode()) or types.globals(name)
+            if len(declared) > _MAX_OVERLOADS:
+                continue
             alike = [
                 (each, parameters)
                 for each in declared
@@ -87,8 +89,8 @@ def _difference(function: Function, extent: Extent, found: Found, declared: list
     english = ", ".join(f"`{here}` is declared as `{there}`" for there, here in pairs[:3])
     chinese = "，".join(f"`{here}` 在声明中为 `{there}`" for there, here in pairs[:3])
     message = Text(
-        f"In `{function.name}`, {english}. Use the same names in both places.",
-        f"`{function.name}` 的参数 {chinese}。请统一声明与定义中的参数名。",
+        f"In `{function.name}`, {english}. Give the declaration the same names.",
+        f"`{function.name}` 的参数 {chinese}。请将声明中的参数名改为与定义一致。",
     )
     is_swapped = {there for there, _ in pairs} == {here for _, here in pairs}
     note = Note(found.file.path, found.file.line(found.declaration.at), Text("the declaration", "函数声明"))

@@ -38,7 +38,6 @@ class ShadowedName(FileRule):
     id = "shadowed-name"
     severity = "P3"
     title = Text("A variable hides another", "变量遮蔽了同名变量")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return is_built_for_host(place)

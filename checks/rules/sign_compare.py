@@ -42,7 +42,6 @@ class SignCompare(FileRule):
     id = "sign-compare"
     severity = "P3"
     title = Text("A comparison that mixes signed and unsigned", "有符号数与无符号数的比较")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return is_built_for_host(place)

@@ -38,7 +38,6 @@ class UnusedFunction(FileRule):
     id = "unused-function"
     severity = "P3"
     title = Text("A static function is never called", "静态函数未被调用")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return is_built_for_host(place) and place.path.endswith((".cpp", ".cc"))

@@ -19,7 +19,6 @@ static ge::graphStatus TilingPrepare([[maybe_unused]] gert::TilingParseContext* 
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from checks.context import Context
@@ -31,17 +30,14 @@ from checks.layout import Place
 from checks.rule import FileRule, Hit
 from checks.rules._code import is_built_for_host
 from checks.rules._text import limited
-from checks.rules._usage import is_in_a_macro
+from checks.rules._usage import may_be_used_by_a_macro
 from checks.text import Text
-
-_MACRO_CALL = re.compile(rb"[A-Z_]{4}\s*\(")
 
 
 class UnusedParameter(FileRule):
     id = "unused-parameter"
     severity = "P3"
     title = Text("A parameter is never used", "参数未被使用")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return is_built_for_host(place)
@@ -71,13 +67,8 @@ def _idle_parameters(file: CppFile) -> dict[Function, list[Declaration]]:
         if has_word(source.uncommented, each.name, each.at + 1, extent.end):
             continue
         function = file.function_at(extent.body)
-        if function is None or function.name.isupper() or _may_be_used_by_a_macro(function, each.name):
+        if function is None or function.name.isupper() or may_be_used_by_a_macro(function, each.name):
             continue
         if any(each.name.decode() == parameter.name for parameter in function.parameters):
             idle.setdefault(function, []).append(each)
     return idle
-
-
-def _may_be_used_by_a_macro(function: Function, name: bytes) -> bool:
-    is_implied = name.decode() in function.file.context.profile.section("warnings")["used-by-macros"]
-    return bool(is_implied and _MACRO_CALL.search(function.code)) or is_in_a_macro(function.file, name)

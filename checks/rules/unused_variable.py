@@ -1,9 +1,8 @@
-"""A local variable of a plain type, or a static function's parameter, is never read in host or API code.
+"""A local variable of a plain type is never read in host or API code.
 
 It is either left over, and draws a compiler warning, or was meant to be used: a status that nobody checks, or a value
 in whose place a look-alike is used. Only numbers, statuses, pointers and `auto` are looked at, since other types may do
-their work in a constructor. A name that a macro of the file or its headers mentions is taken as used. The parameters of
-a function that is handed on as a callback are not its own to choose, and are left alone.
+their work in a constructor. A name that a macro of the file or its headers mentions is taken as used.
 
 ## Bad
 
@@ -29,24 +28,22 @@ from checks.context import Context
 from checks.cpp.declarations import Declaration
 from checks.cpp.file import CppFile, cpp_file
 from checks.cpp.function import Function
-from checks.cpp.outline import Extent
 from checks.cpp.source import has_word
 from checks.layout import Place
 from checks.rule import FileRule, Hit
 from checks.rules._code import is_built_for_host
 from checks.rules._text import limited
-from checks.rules._usage import is_in_a_macro, is_plain_type
+from checks.rules._usage import is_plain_type, may_be_used_by_a_macro
 from checks.text import Text
 
 _ASSIGNMENT = re.compile(rb"\s*=[^=]")
-_PARAMETER = re.compile(rb" \*?&?([a-z]\w*+)[,)]")
 _MAY_GUARD = re.compile(rb"(?i)guard|lock|scope|unique|shared|executor\(|\[[&=]?\]\s*\(")
 
 
 class UnusedVariable(FileRule):
     id = "unused-variable"
     severity = "P3"
-    title = Text("A variable or parameter is never used", "变量或参数未被使用")
+    title = Text("A variable is never read", "变量未被读取")
 
     def examines(self, place: Place) -> bool:
         return is_built_for_host(place)
@@ -54,16 +51,12 @@ class UnusedVariable(FileRule):
     @limited
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         file = cpp_file(context, place.path)
-        for function, extent in zip(file.functions, file.source.extents, strict=True):
-            for name, at in _idle_parameters(function, extent):
-                if not is_in_a_macro(file, name):
-                    yield _hit(function, name.decode(), at, False)
         for each in file.source.declarations.all:
-            if each.is_listed or each.follows == b"(" or not (around := file.function_at(each.at)):
+            if each.is_listed or each.follows == b"(" or not (function := file.function_at(each.at)):
                 continue
-            writes = _writes_if_unread(around, each)
-            if writes is not None and _is_plain(file, each, writes) and not is_in_a_macro(file, each.name):
-                yield _hit(around, each.name.decode(), each.at, writes > 0)
+            writes = _writes_if_unread(function, each) if function.is_within_limits else None
+            if writes is not None and _is_plain(file, each, writes) and not may_be_used_by_a_macro(function, each.name):
+                yield _hit(function, each.name.decode(), each.at, writes > 0)
 
 
 def _hit(function: Function, name: str, at: int, is_set: bool) -> Hit:
@@ -96,19 +89,3 @@ def _is_plain(file: CppFile, local: Declaration, writes: int) -> bool:
     if local.base == b"auto":
         return not _MAY_GUARD.search(code, local.at, code.find(b";", local.at))
     return b"*" in local.marks or is_plain_type(file, local.base)
-
-
-def _idle_parameters(function: Function, extent: Extent) -> Iterator[tuple[bytes, int]]:
-    data, code = function.file.source.data, function.file.source.code
-    head = code[extent.head : extent.parameters + 1]
-    if extent.owner or b"static " not in head or b"unused" in head or b"template" in head:
-        return
-    for match in _PARAMETER.finditer(head):
-        if data.find(match[1], extent.parameters, function.end) < 0 and any(
-            match[1].decode() == parameter.name for parameter in function.parameters
-        ):
-            is_only_called = all(
-                code[at + len(function.name)] == ord("(") for at in function.file.mentions(function.name)
-            )
-            if is_only_called and len(function.file.functions_named(function.name)) == 1:
-                yield match[1], extent.head + match.start(1)

@@ -51,19 +51,6 @@ def test_a_barrier_over_all_cores_needs_the_schedule_mode(tiling, kernel, count)
 
 
 @pytest.mark.parametrize(
-    ("text", "count"),
-    [
-        ("static int Size(int rank, int spare) { return rank; }", 1),
-        ("static int Size(int rank, int /* spare */) { return rank; }", 0),
-        ("static int Parse(Context* context) { return 0; }\nREGISTER(Parse);", 0),
-        ("int Tiling::Size(int spare) { return 0; }", 0),
-    ],
-)
-def test_an_unused_parameter_is_reported_where_the_file_chose_it(text, count):
-    assert len(hits("unused-variable", {HOST: text})) == count
-
-
-@pytest.mark.parametrize(
     ("kind", "body", "words"),
     [
         ("ge::graphStatus", "if (n) { return false; }\nreturn ge::GRAPH_SUCCESS;", "0, which is success"),

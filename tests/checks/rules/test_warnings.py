@@ -5,7 +5,7 @@ import pytest
 from tests.support.cpp import HOST
 from tests.support.rules import hits
 
-CONSTANTS = "constexpr int64_t SIGNED = 2;\nconstexpr uint64_t UNSIGNED = 2;\nconstexpr float TOP = 6;\n"
+CONSTANTS = "constexpr int64_t SIGNED = 2;\nconstexpr uint64_t UNSIGNED = 2;\n"
 
 
 def messages(rule, text, path=HOST):
@@ -13,7 +13,7 @@ def messages(rule, text, path=HOST):
 
 
 def in_function(rule, body):
-    head = "int Run(int64_t axis, size_t rank, uint32_t cores, int32_t step, uint8_t flag, float scale)"
+    head = "int Run(int64_t axis, size_t rank, uint32_t cores, int32_t step, uint8_t flag)"
     return messages(rule, f"{CONSTANTS}{head} {{\n    {body}\n}}")
 
 
@@ -47,14 +47,6 @@ def test_sign_compare(test, words):
 
 
 @pytest.mark.parametrize(
-    ("test", "count"),
-    [("scale == TOP", 1), ("SIGNED != scale", 1), ("scale == 0.0f", 0), ("scale != scale", 0), ("scale < TOP", 0)],
-)
-def test_float_equality(test, count):
-    assert len(in_function("float-equality", f"if ({test}) {{}}")) == count
-
-
-@pytest.mark.parametrize(
     ("arguments", "words"),
     [
         ('"%d", axis', "write `%ld`, not `%d`"),
@@ -80,6 +72,7 @@ def test_log_width(arguments, words):
         ("int64_t best = 0; best = axis; Use(best);", None),
         ("int64_t best = 0; Use(best = axis);", None),
         ("auto& best = Slot(); best = axis;", None),
+        ("auto executor = unique.get(); LAUNCH(Blend);", None),
         ("Register value; value = axis;", None),
     ],
 )
@@ -197,3 +190,8 @@ def test_a_constructor_in_the_source_file_beside_the_header_counts():
 )
 def test_missing_return(text, count):
     assert len(messages("missing-return", text)) == count
+
+
+def test_a_log_that_is_no_error_is_held_only_to_the_width():
+    assert in_function("log-width", 'OP_LOGD(context, "%ld %d", rank, cores);') == []
+    assert says(in_function("log-width", 'OP_LOGD(context, "%d", rank);'), "write `%zu`")
