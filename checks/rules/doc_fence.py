@@ -2,7 +2,7 @@
 
 A block whose closing fence is missing swallows the headings and tables after it, up to the end of the next block. The
 sign of it is an opening fence, one with a language, inside a block. One that is left open at the end of the page, with
-nothing but code in it, renders well and is left alone.
+nothing but code in it, or at the end of a list item, renders well and is left alone.
 
 A block with no language is not highlighted, and
 the library's writing rules ask for one; `text` serves for output and pseudocode. That is reported once a page.
@@ -61,12 +61,8 @@ class DocFence(FileRule):
         blocks = list(_blocks(data))
         bare = [block for block in blocks if not block.language]
         if unclosed := next((block for block in blocks if block.swallows_text), None):
-            message = Text(
-                "This fence opens a code block that is not closed, so what follows the code shows as code too. "
-                "Put a closing fence on a line of its own.",
-                "此处开始的代码块没有闭合，代码之后的内容也会显示为代码。请补上独占一行的结束围栏。",
-            )
-            yield Hit(place.path, line_at(data, unclosed.start), message, severity="P2")
+            if data[unclosed.start - 1 : unclosed.start] in b"\n":  # in a list or a quote, a block ends with the item
+                yield _unclosed(place.path, data, unclosed)
         elif bare:
             more = len(bare) - 1
             others = Text(f" The page has {more} more like it.", f"本页另有 {more} 处。") if more else Text("", "")
@@ -76,6 +72,22 @@ class DocFence(FileRule):
                 f"此代码块未标注语言。{others.zh}请在围栏后写明，如 `cpp`、`bash` 或 `text`。",
             )
             yield Hit(place.path, line_at(data, bare[0].start), message, facets=frozenset({place.name}))
+
+
+def _unclosed(path: str, data: bytes, block: Block) -> Hit:
+    following = data.find(b"```", data.find(b"\n", block.start))
+    if following > 0 and data[following - 1] not in b" \t\n" and data.startswith(b"```\n", following):
+        message = Text(
+            "This fence is not on a line of its own, so it closes nothing and shows in the code. Move it down.",
+            "此围栏没有独占一行，不会结束代码块，还会显示在代码里。请把它移到下一行。",
+        )
+        return Hit(path, line_at(data, following), message, severity="P2")
+    message = Text(
+        "This fence opens a code block that is not closed, so what follows the code shows as code too. "
+        "Add the closing fence.",
+        "此处开始的代码块没有闭合，代码之后的内容也会显示为代码。请补上结束围栏。",
+    )
+    return Hit(path, line_at(data, block.start), message, severity="P2")
 
 
 def _blocks(data: bytes) -> Iterator[Block]:

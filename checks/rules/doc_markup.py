@@ -35,7 +35,7 @@ from checks.text import Text
 
 Slip = tuple[int, Text]
 
-_BACKTICK = re.compile(rb"`(?<!``)(?!`)")
+_BACKTICK = re.compile(rb"`(?<=[^`\n]`)(?!`)")  # at the start of a line it may be meant as a fence
 _BOLD = re.compile(rb"\*\*(?<![ -~]\*\*)(?<!\n\*\*)(?!\*)")  # after Chinese; after a name it is a pointer or a power
 _PRODUCT = re.compile(
     rb"\*(?<=[A-Za-z0-9]\*)[A-Za-z0-9][^*\n|]{0,80}+(?<=[A-Za-z0-9])\*(?=[A-Za-z0-9])"
@@ -53,6 +53,8 @@ _STARTS_BLOCK = re.compile(rb"[ \t>]*+(?:\n|\Z|[-*+] |\d+\. |[|#<])")
 _IN_HTML = re.compile(rb"[ \t]*+<(?:td|li|ul)\b")
 _IN_CELL = re.compile(rb"[ \t]*+<td\b")
 _MAX_LINE = 5000
+_MAX_PARAGRAPH = 1000
+_MAX_SUSPECTS = 1000  # lines of one kind on a page
 
 
 class DocMarkup(FileRule):
@@ -77,7 +79,9 @@ class DocMarkup(FileRule):
 def _first_in_lines(pattern: re.Pattern[bytes], text: bytes) -> Iterator[tuple[re.Match[bytes], int, int]]:
     """Each line's first match, with the line's start and end."""
     end = 0
-    while match := pattern.search(text, end):
+    for _ in range(_MAX_SUSPECTS):
+        if not (match := pattern.search(text, end)):
+            return
         start, end = line_span(text, match.start())
         if end - start <= _MAX_LINE:
             yield match, start, end
@@ -96,13 +100,13 @@ def _unpaired(data: bytes, markup: bytes) -> Iterator[Slip]:
 
 
 def _may_pair_nearby(markup: bytes, start: int, end: int, sign: bytes) -> bool:
-    """Code and emphasis may run on into the next line of a paragraph."""
-    before = markup[line_span(markup, start - 1)[0] : start] if start else b""
-    after = markup[end + 1 : line_span(markup, end + 1)[1]]
-    return bool(
-        (before.count(sign) % 2 and not _STARTS_BLOCK.match(markup, start))
-        or (after.count(sign) % 2 and not _STARTS_BLOCK.match(markup, end + 1))
-    )
+    """Code and emphasis may run on over the lines of a paragraph."""
+    first, last = start, end
+    while first and start - first < _MAX_PARAGRAPH and not _STARTS_BLOCK.match(markup, first):
+        first = line_span(markup, first - 1)[0]
+    while last - end < _MAX_PARAGRAPH and not _STARTS_BLOCK.match(markup, min(last + 1, len(markup))):
+        last = line_span(markup, last + 1)[1]
+    return sign in markup[first:start] or sign in markup[end:last]
 
 
 def _products(data: bytes, markup: bytes) -> Iterator[Slip]:

@@ -1,11 +1,11 @@
 """A page names another operator, API or example than the one that it is about, as a copied page does.
 
-- The title of a README or an API page names something that the operator does not have.
+- A README's title is not the name that the operator registers, or an API page's is not an API that it describes.
 - A README's sentence on how to call the operator, or on what an input is for, names another operator.
 - A link's text is the name of one API or example, and its target is another.
 - A row of the table of examples says graph mode and links to an API example, or the reverse.
 
-An operator goes by its folder's name, by the names that it registers, and by those of its APIs.
+In a sentence, an operator goes by its folder's name, by the names that it registers, and by those of its APIs.
 
 ## Bad
 
@@ -38,7 +38,7 @@ from checks.text import Text
 _TITLE = re.compile(rb"\s*+# ++([A-Za-z][\w&\\]*+)[ \t]*+\n")
 _NAMED_LINK = re.compile(rb"\[((?:aclnn[A-Z]|test\\?_)[\w\\]{1,100}+)(?:\.cpp|\.md)?\]\(([^\s()#]{1,300}+)\)")
 _REGISTERED = re.compile(rb"(?:OP_ADD|REG_OP|OP_TYPE_REGISTER)\(\s*(\w+)")
-_API = re.compile(rb"aclnn([A-Z]\w*?)GetWorkspaceSize")
+_API = re.compile(rb"aclnn([A-Z]\w{0,80}?)GetWorkspaceSize")
 _VARIANT = re.compile(r"aclnn|inplace|v\d+")
 
 
@@ -53,7 +53,6 @@ class DocName(FileRule):
     id = "doc-name"
     severity = "P3"
     title = Text("A page names the wrong operator, API or example", "文档中的算子名、接口名或样例名有误")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return place.is_markdown
@@ -100,7 +99,7 @@ def _readme_title(context: Context, path: str, operator: str, markup: bytes) -> 
         return
     registered = _registered(context, operator)
     own = next((name for name in sorted(registered) if _plain(name) == _plain(folder)), None)
-    if own and _plain(written) not in map(_plain, registered):
+    if own and _plain(written.removesuffix("Op")) not in map(_plain, registered):
         message = Text(
             f"The title is {quote_text(written)}, but this README is that of the operator `{own}`. Correct the title.",
             f"标题是 {quote_text(written)}，但本 README 介绍的算子是 `{own}`。请改正标题。",

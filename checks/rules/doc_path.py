@@ -2,7 +2,7 @@
 
 Two places are read: a path in backticks that starts with one of an operator's folders, and the files in a drawing of
 the operator's directory. A file counts as there if the operator has one of that name in any folder, since such paths
-often leave a level out. One finding is given for each drawing.
+often leave a level out. One finding is given for the paths, and one for each drawing.
 
 ## Bad
 
@@ -38,7 +38,7 @@ _MAX_NAMED = 3
 
 def _quoted_paths(profile: Profile) -> re.Pattern[bytes]:
     folders = "|".join(map(re.escape, profile.section("pages")["operator-folders"]))
-    return re.compile(rf"`(?:\./)?((?:{folders})/(?:[\w-]++/)*+({_SOURCE}))`".encode())
+    return re.compile(rf"`(?:\./)?((?:{folders})/(?:[\w-]++/)*+({_SOURCE}))`(?!\])".encode())
 
 
 class DocPath(FileRule):
@@ -57,15 +57,26 @@ class DocPath(FileRule):
         if not place.operator or not (quoted or _BRANCH in data):
             return
         present = {other.name.encode(errors="surrogateescape") for other in context.files(place.operator)}
-        missing = {match[1].decode(): match.start() for match in reversed(quoted) if match[2] not in present}
-        for path, at in missing.items():
-            if not context.exists(path):
-                message = Text(
-                    f"The operator has no file {quote_text(path)}. Correct the path, or remove the mention.",
-                    f"本算子没有文件 {quote_text(path)}。请改正路径，或删去这处引用。",
-                )
-                yield Hit(place.path, line_at(data, at), message)
+        missing = [match for match in quoted if match[2] not in present and not _is_elsewhere(context, place, match[1])]
+        if missing:
+            paths = [match[1].decode() for match in missing]
+            message = Text(
+                f"The operator has no {_listed(paths)}. Correct the path, or remove the mention.",
+                f"本算子没有 {_listed(paths)}。请改正路径，或删去引用。",
+            )
+            yield Hit(place.path, line_at(data, missing[0].start()), message, facets=frozenset(paths))
         yield from _drawings(place.path, data, present)
+
+
+def _is_elsewhere(context: Context, page: Place, path: bytes) -> bool:
+    """In the installed package, at the top of the repository, or in a contributed operator's built-in namesake."""
+    namesake = (page.operator or "").partition("/")[2]
+    return b"/include/" in path or context.exists(path.decode()) or context.exists(f"{namesake}/{path.decode()}")
+
+
+def _listed(names: list[str]) -> str:
+    unique = list(dict.fromkeys(names))
+    return ", ".join(map(quote_text, unique[:_MAX_NAMED])) + " …" * (len(unique) > _MAX_NAMED)
 
 
 def _drawings(path: str, data: bytes, present: set[bytes]) -> Iterator[Hit]:
@@ -74,11 +85,10 @@ def _drawings(path: str, data: bytes, present: set[bytes]) -> Iterator[Hit]:
         drawn = list(_DRAWN.finditer(block))
         missing = [match for match in drawn if match[1] not in present]
         if missing and len(missing) < len(drawn):  # a drawing with none of the operator's files is of something else
-            names = list(dict.fromkeys(match[1].decode() for match in missing))
-            shown = ", ".join(map(quote_text, names[:_MAX_NAMED])) + " …" * (len(names) > _MAX_NAMED)
+            shown = _listed([match[1].decode() for match in missing])
             message = Text(
                 f"This directory listing shows {shown}, which the operator does not have. Bring it up to date.",
                 f"此目录结构列出的 {shown} 在本算子中不存在。请更新。",
             )
-            yield Hit(path, line_at(data, start + missing[0].start()), message, facets=frozenset(names))
+            yield Hit(path, line_at(data, start + missing[0].start()), message, facets=frozenset({path}))
         start += len(block) + len(_FENCE)

@@ -39,18 +39,9 @@ from checks.text import Text
 
 _CHINESE = re.compile(rb"[\xe4-\xe9]")
 _OLD_LAYOUT = {
-    "old-prototype": Text(
-        "The prototypes are list items, as in the old API template. Put each in a `cpp` code block.",
-        "函数原型仍按旧版接口模板写成列表项。请把每个原型放入 `cpp` 代码块。",
-    ),
-    "old-parameter": Text(
-        "The parameters are a list, as in the old API template. Describe them in the template's parameter table.",
-        "参数说明仍按旧版接口模板写成列表。请改用模板中的参数表格。",
-    ),
-    "old-error-code": Text(
-        "The error codes are running text, as in the old API template. Put them in the template's table.",
-        "错误码仍按旧版接口模板写成文本。请改用模板中的返回值表格。",
-    ),
+    "old-prototype": Text("each prototype in a `cpp` code block", "函数原型改为 `cpp` 代码块"),
+    "old-parameter": Text("the parameters in a table", "参数说明改为表格"),
+    "old-error-code": Text("the error codes in a table", "错误码改为表格"),
 }
 
 
@@ -71,7 +62,6 @@ class DocTemplate(FileRule):
     id = "doc-template"
     severity = "P3"
     title = Text("A page departs from the template", "文档不符合模板")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return place.is_markdown and place.operator is not None
@@ -105,6 +95,12 @@ def _missing_sections(path: str, data: bytes, sections: dict[str, re.Pattern[byt
 
 
 def _old_layout(path: str, data: bytes, templates: Templates) -> Iterator[Hit]:
-    for key, pattern in templates.old.items():
-        if match := pattern.search(data):
-            yield Hit(path, line_at(data, match.end()), _OLD_LAYOUT[key], facets=frozenset({f"{path}|{key}"}))
+    found = {key: match.end() for key, pattern in templates.old.items() if (match := pattern.search(data))}
+    if found:
+        parts = [_OLD_LAYOUT[key] for key in found]
+        message = Text(
+            f"The page follows the old API template. Put {' and '.join(part.en for part in parts)}.",
+            f"文档仍使用旧版接口模板。请把{'，'.join(part.zh for part in parts)}。",
+        )
+        facets = frozenset(f"{path}|{key}" for key in found)
+        yield Hit(path, line_at(data, min(found.values())), message, facets=facets)

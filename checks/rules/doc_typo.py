@@ -42,6 +42,7 @@ _SIZED = re.compile(r"([a-z]{3,8})(\d{0,3})")
 _LIST = re.compile("、(?:[A-Z][A-Z0-9_]{3,15}+、){0,40}+[A-Z][A-Z0-9_]{3,15}+".encode())
 _QUALIFIED = re.compile(rb"[/(]|<sup")
 _LAST_WORD = re.compile(rb"\w+$")
+_AROUND = 2
 _MAX_REMEMBERED = 200_000
 
 
@@ -73,7 +74,8 @@ class Proofreader:
         for pattern, right in suspects:
             text = data.decode()
             for written, at in _firsts(pattern, text):
-                yield len(text[:at].encode()), written, _wrong(written, right) if right else _doubled(written)
+                phrase = text[max(0, at - _AROUND) : at + len(written) + _AROUND]
+                yield len(text[:at].encode()), written, _wrong(written, phrase, right) if right else _doubled(written)
 
     def words(self, markup: bytes) -> Iterator[Slip]:
         words = words_in(markup) - self._sound
@@ -110,7 +112,6 @@ class DocTypo(FileRule):
     id = "doc-typo"
     severity = "P3"
     title = Text("A typo in Chinese text or in a dtype", "错别字或数据类型名称有误")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return place.is_markdown
@@ -137,8 +138,11 @@ def _is_near(size: str, real: str) -> bool:
     return size in (real[1:], real[:-1], real[::-1])
 
 
-def _wrong(written: str, right: str) -> Text:
-    return Text(f"`{written}` is a typo here. Write `{right}`.", f"此处的 `{written}` 是错别字，应为 `{right}`。")
+def _wrong(written: str, phrase: str, right: str) -> Text:
+    shown = quote_text(" ".join(phrase.split()))
+    return Text(
+        f"`{written}` in {shown} is a typo. Write `{right}`.", f"{shown} 中的 `{written}` 是错别字，应为 `{right}`。"
+    )
 
 
 def _doubled(written: str) -> Text:

@@ -36,17 +36,16 @@ class ReadmeMissing(OperatorRule):
     id = "readme-missing"
     severity = "P3"
     title = Text("An operator has no README", "算子缺少 README")
-    default = False
 
     def examines(self, place: Place) -> bool:
-        return place.is_markdown or place.name.endswith("_def.cpp")
+        return place.is_markdown or (place.is_cpp and place.layer == "host" and "_def" in place.name)
 
     def check(self, context: Context, operator: str) -> Iterator[Hit]:
         names, kinds = context.names(operator), context.profile.view(PageKinds)
         if _NAME in names or kinds.is_informal(operator):
             return
-        places = context.files(operator)
-        signs = [place for place in places if place.layer == "host" and place.name.endswith("_def.cpp")]
+        places, ending = context.files(operator), context.profile.section("logging")["definition-ending"]
+        signs = [place for place in places if place.layer == "host" and place.name.endswith(ending)]
         signs += [place for place in places if kinds.is_api_page(place.path)]
         if not signs:
             return

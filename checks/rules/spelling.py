@@ -29,6 +29,7 @@ from checks.cpp.source import find_word, source_of
 from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import FileRule, Hit
+from checks.rules._pages import line_span
 from checks.rules._spelling import Dictionary, FieldWords, corrections, misspellings, words_in
 from checks.rules._text import line_at
 from checks.text import Text
@@ -85,7 +86,7 @@ class Spelling(FileRule):
         for token in speller.suspects(data):
             part = speller.misspelt_part(token)
             at = None if part in allowed else _own_mention(context, place, token)
-            if at is not None:
+            if at is not None and not _stands_beside_correction(data, at, token, speller):
                 found[part] = min(found.get(part, (at, token)), (at, token))
         for part, (at, token) in sorted(found.items()):
             word, shown = part.decode(), [f"`{choice}`" for choice in speller.corrections(part)]
@@ -97,6 +98,13 @@ class Spelling(FileRule):
                 f"{where.zh}`{word}` 拼写有误，应为 {' 或 '.join(shown)}。",
             )
             yield Hit(place.path, line_at(data, at), message, facets=frozenset({word}))
+
+
+def _stands_beside_correction(data: bytes, at: int, name: bytes, speller: Speller) -> bool:
+    """As where a page says that an old name has given way to a corrected one."""
+    part, (start, end) = speller.misspelt_part(name), line_span(data, at)
+    corrected = (name.lower().replace(part, right.encode()) for right in speller.corrections(part))
+    return name.lower() != part and any(other in data[start:end].lower() for other in corrected)
 
 
 def _own_mention(context: Context, place: Place, token: bytes) -> int | None:

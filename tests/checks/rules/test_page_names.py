@@ -46,7 +46,7 @@ def test_an_api_pages_title(title, words):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("见`examples/example_mix.cpp`。", "no file `examples/example_mix.cpp`"),
+        ("见`examples/example_mix.cpp`。", "no `examples/example_mix.cpp`"),
         ("见`examples/arch35/test_aclnn_mix.cpp`和`other/a.cpp`。", ""),
         ("```text\n├── blend_v2.cpp\n├── run.sh\n└── PLAN.md\n```", "`run.sh`, `PLAN.md`"),
         ("```text\n├── main.cpp\n└── run.sh\n```", ""),
@@ -56,6 +56,11 @@ def test_files_that_a_page_names(text, words):
     check("doc-path", {README: text + "\n"}, words)
 
 
+def test_a_contributed_operator_may_name_a_file_of_its_namesake():
+    files = {f"experimental/{SOURCE}": "", f"experimental/{README}": "见`op_kernel/blend_v2.cpp`。\n"}
+    check("doc-path", files, "")
+
+
 @pytest.mark.parametrize(
     ("files", "words"),
     [
@@ -63,6 +68,7 @@ def test_files_that_a_page_names(text, words):
         ({SOURCE: "// the threahold\n"}, "`threshold`"),
         ({SOURCE: "int tensors, scalr, offst, sstream; // continuous, there\n"}, ""),
         ({README: "参数axesOptinal。\n"}, "`optional`"),
+        ({README: "axesOptinal已更名为axesOptional。\n"}, ""),
         ({README: "参数axesOptinal。\n", SOURCE: "Use(axesOptinal);\n"}, ""),
     ],
 )
