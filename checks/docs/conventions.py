@@ -20,3 +20,7 @@ class Conventions:
         self.topic = re.compile(section["parameter-topics"])
         self.other_words = re.compile(section["other-words"])
         self.table_type = re.compile(section["table-types"])
+        self.strided_writer: bytes = section["strided-writer"].encode()
+        self.strided_write = re.compile(rb"%s\([^,;]*,\s*(\w+)\s*," % self.strided_writer)
+        self.building_block = re.compile(rb"%s\w+\(([^;]{0,2000})" % section["building-blocks"].encode())
+        self.other_stride_handling = re.compile(section["other-stride-handling"].encode())

@@ -16,6 +16,7 @@ _COLUMNS = {
     "dtype": re.compile(r"(?:支持的?)?数据类型$|(?:supported )?(?:data ?types?|dtypes?)$", re.I),
     "rank": re.compile(r"维度|维数|shape$|ranks?\b|dim(?:ension)?s?\b", re.I),
     "format": re.compile(r"数据格式|(?:data )?format", re.I),
+    "strides": re.compile(r"非连续|non-?contiguous", re.I),
     "notes": re.compile(r"描述|说明|约束|description|notes?|usage|constraints?|remarks?", re.I),
 }
 _PRODUCT_SECTION = re.compile(r"产品支持|支持的?产品|支持.*型号|supported products|product support|^products$", re.I)
@@ -50,6 +51,7 @@ class Row(NamedTuple):
     marker: str
     blocked_format: bool = False  # in such a format, the rank given may be that of the storage
     written: bool = False  # an output, or an input that is one too
+    strided: bool = False  # it may be non-contiguous
 
     @property
     def unused(self) -> bool:
@@ -178,8 +180,10 @@ def _row(cells: list[Cell], columns: dict[str, list[int]], marker: str) -> Row |
     notes = tuple(cells[at] for at in columns["notes"])
     blocked = any(_BLOCKED_FORMAT.search(cells[at].source) for at in columns["format"])
     way = _direction(direction.source) if direction else ""
-    row = Row(name[1], first.line, name[2] or "", way, cell("dtype"), cell("rank"), notes, marker, blocked)
-    return row._replace(written=True) if direction and _is_output(direction.source) else row
+    written = bool(direction and _is_output(direction.source))
+    strided = any(_YES.fullmatch(cells[at].source.strip()) for at in columns["strides"])
+    kind, limits = name[2] or "", (cell("dtype"), cell("rank"))
+    return Row(name[1], first.line, kind, way, *limits, notes, marker, blocked, written, strided)
 
 
 def _is_output(text: str) -> bool:

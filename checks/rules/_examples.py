@@ -6,7 +6,7 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
-from checks.context import file_fact
+from checks.context import Context, file_fact
 from checks.cpp import masking
 from checks.layout import Place
 from checks.profile import Profile
@@ -79,6 +79,12 @@ class Example:
 
 def may_hold_examples(place: Place) -> bool:
     return place.is_markdown or (place.layer == "examples" and place.is_cpp)
+
+
+def api_headers(context: Context, place: Place) -> dict[Place, bytes]:
+    """Those of the operator that the example belongs to."""
+    headers = (one for one in context.files(place.operator or "") if one.layer == "api" and one.name.endswith(".h"))
+    return {header: context.read(header.path) or b"" for header in headers}
 
 
 @file_fact

@@ -34,7 +34,6 @@ class DocErrorCode(FileRule):
     id = "doc-error-code"
     severity = "P3"
     title = Text("A status has the wrong number", "返回值与错误码不对应")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return place.operator is not None and place.is_markdown

@@ -27,6 +27,7 @@ import re
 from collections.abc import Iterator
 
 from checks.context import Context
+from checks.contract.model import NOTHING, describe_dtypes
 from checks.contract.pairs import documents, is_contract_doc
 from checks.contract.signatures import Parameter, Prototype, documented_prototypes
 from checks.contract.vocabulary import Vocabulary
@@ -52,7 +53,8 @@ class DocParameter(OperatorRule):
             for section, following in zip(doc.page.sections, [*doc.page.sections[1:], None], strict=True):
                 named = [prototype for prototype in shown if prototype.name == section.interface]
                 if len(named) == 1 and section.rows and all(parameter.name for parameter in named[0].parameters):
-                    lines = context.lines(doc.page.path)[section.body[0].line : following and following.body[0].line]
+                    end = following.body[0].line if following else None
+                    lines = context.lines(doc.page.path)[section.body[0].line : end]
                     yield from _strangers(named[0], section.rows)
                     yield from _layout(named[0], section.rows, lines)
                     yield from _cells(context, named[0], section.rows)
@@ -84,7 +86,7 @@ def _layout(prototype: Prototype, rows: list[Row], lines: list[str]) -> Iterator
     # A row that could not be read still has its name in the text.
     words = set(re.findall(r"\w+", " ".join(lines).replace("\\_", "_"), re.A))
     if missing := ", ".join(f"`{name}`" for name in names if name not in words):
-        what = Text(f"has no row for {missing}. Add what is missing", f"缺少 {missing}。请补充")
+        what = Text(f"never names {missing}. Add the name, or the whole row", f"中没有 {missing}。请补上参数名或整行")
         yield _hit(prototype, rows[-1], what, "missing")
     elif sorted(described) == sorted(names):
         row, name = next((row, name) for row, name in zip(rows, names, strict=True) if row.name != name)
@@ -109,6 +111,12 @@ def _cells(context: Context, prototype: Prototype, rows: list[Row]) -> Iterator[
                 f"中 `{row.name}` 的类型是 `{stated}`，函数原型中是 `{declared}`。请使用相同的类型",
             )
             yield _hit(prototype, row, what, f"type of {row.name}")
+        if listed := _foreign_dtypes(row, declared, vocabulary):
+            what = Text(
+                f"gives `{row.name}` the dtypes {listed}, which an `{declared}` cannot hold. Correct the row",
+                f"中 `{row.name}` 的数据类型是 {listed}，而 `{declared}` 不可能是这些类型。请改正",
+            )
+            yield _hit(prototype, row, what, f"dtypes of {row.name}")
         if row.direction == "in" and not row.written and _is_result(parameter, vocabulary):
             what = Text(
                 f"marks `{row.name}` as an input, but the function writes it. Mark it as an output",
@@ -121,6 +129,12 @@ def _cells(context: Context, prototype: Prototype, rows: list[Row]) -> Iterator[
                 f"将 `{row.name}` 标为输出，但它是按值传入的。请标为输入",
             )
             yield _hit(prototype, row, what, f"direction of {row.name}")
+
+
+def _foreign_dtypes(row: Row, declared: str, vocabulary: Vocabulary) -> str:
+    """Floats, where the parameter is an array of integers."""
+    dtypes = vocabulary.dtypes_in(row.dtype.source) if row.dtype and declared.endswith("IntArray") else NOTHING
+    return describe_dtypes(dtypes) if any("FLOAT" in str(dtype) for dtype in dtypes) else ""
 
 
 def _is_result(parameter: Parameter, vocabulary: Vocabulary) -> bool:

@@ -34,7 +34,6 @@ class DocProductList(OperatorRule):
     id = "doc-product-list"
     severity = "P3"
     title = Text("The list of supported products is incomplete", "产品支持情况不完整")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return is_contract_doc(place)

@@ -45,7 +45,6 @@ class DocStrayName(OperatorRule):
     id = "doc-stray-name"
     severity = "P3"
     title = Text("A page speaks of a parameter that does not exist", "文档中提到了不存在的参数")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return is_contract_doc(place)
@@ -118,8 +117,9 @@ def _hit(path: str, found: dict[str, list[int]]) -> Hit:
     first, *lines = sorted({line for lines in found.values() for line in lines})
     names = ", ".join(f"`{name}`" for name in list(found)[:_MAX_NOTES])
     message = Text(
-        f"The text speaks of {names}, but the interface that it describes has no such parameter. Use the real name.",
-        f"文中提到 {names}，但所描述的接口没有该参数。请改用实际的参数名。",
+        f"The text speaks of {names}, but the function or operator that it describes has no such parameter. "
+        "Use the name in its parameter table.",
+        f"文中提到 {names}，但所描述的接口没有该参数。请改用其参数表中的名称。",
     )
     notes = tuple(Note(path, line, Text("here too", "此处同样如此")) for line in lines[:_MAX_NOTES])
     facets = frozenset(f"{path.rpartition('/')[2]}|{name}" for name in found)

@@ -54,14 +54,13 @@ class _Vector(NamedTuple):
     type: bytes
     start: int
     values: list[float] | None  # those that are written as plain numbers
-    count: int | None
+    length: int | None
 
 
 class ExampleData(FileRule):
     id = "example-data"
     severity = "P2"
     title = Text("An example's data does not fit its dtype or shape", "示例的数据与其数据类型或 shape 不符")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return may_hold_examples(place)
@@ -84,7 +83,8 @@ def _hits(path: str, example: Example, faults: Iterator[_Fault]) -> Iterator[Hit
     for fault in faults:
         groups.setdefault(fault.what, []).append(fault)
     for what, (first, *others) in groups.items():
-        names = ", ".join(dict.fromkeys(f"`{one.name.decode()}`" for one in (first, *others)))
+        names = ", ".join(dict.fromkeys(f"`{one.name.decode()}`" for one in (first, *others[:5])))
+        names += "…" if others[5:] else ""
         notes = tuple(Note(path, example.line(one.start), Text("the same here", "此处同样如此")) for one in others)
         message = Text(f"{names}: {what.en}", f"{names}：{what.zh}")
         yield Hit(path, example.line(first.start), message, related=notes, key=what.en)
@@ -96,7 +96,7 @@ def _faults(example: Example) -> Iterator[_Fault]:
         data, shape = _latest(vectors, tensor.data, tensor.start), _latest(vectors, tensor.shape, tensor.start)
         # What the program does to a vector on the way is not followed.
         if data and _is_touched(example, tensor.data, data.start, tensor.start):
-            data = data._replace(values=None, count=None)
+            data = data._replace(values=None, length=None)
         if shape and _is_touched(example, tensor.shape, shape.start, tensor.start):
             shape = None
         if data and (what := _mistyped(example, tensor, data) or _short(data, shape)):
@@ -114,8 +114,9 @@ def _results(example: Example, vectors: dict[bytes, list[_Vector]]) -> Iterator[
             kind, name, host = result.type.decode(), dtype.decode(), _holder(example, dtype)
             what = Text(
                 f"a result of `{name}` is copied into a vector of `{kind}`, so the values are nonsense. "
-                f"Read it as {host.en}.",
-                f"`{name}` 类型的结果被拷贝到 `{kind}` 的 vector 中，得到的值没有意义。请按{host.zh}读取。",
+                f"Read this result into a vector of {host.en}.",
+                f"`{name}` 类型的结果被拷贝到 `{kind}` 的 vector 中，得到的值没有意义。"
+                f"请把该结果读到{host.zh}的 vector 中。",
             )
             yield _Fault(copy.start(), copy[1], what)
 
@@ -123,7 +124,8 @@ def _results(example: Example, vectors: dict[bytes, list[_Vector]]) -> Iterator[
 def _vectors(code: bytes) -> dict[bytes, list[_Vector]]:
     found: dict[bytes, list[_Vector]] = {}
     for match in _VECTOR.finditer(code):
-        count, items = None, []
+        count: int | None = None
+        items: list[bytes] = []
         if match[3] is not None:
             items = match[3].strip().rstrip(b",").split(b",")
             count = len(items) if match[3].strip() and b"(" not in match[3] and b"#" not in match[3] else None
@@ -194,7 +196,7 @@ def _survives(example: Example, tensor: Tensor, data: _Vector) -> bool:
     """One small integer is the same in its low bytes; and an output's first values are overwritten."""
     is_last_argument = re.search(rb"\b%s,\s*&\w+,\s*&\w+\)" % tensor.name, example.code)
     is_output = bool(is_last_argument) or b"out" in tensor.name.lower()
-    return is_output or (data.count == 1 and _are_integers(example, data.type, tensor.dtype))
+    return is_output or (data.length == 1 and _are_integers(example, data.type, tensor.dtype))
 
 
 def _are_integers(example: Example, host: bytes, dtype: bytes) -> bool:
@@ -202,15 +204,15 @@ def _are_integers(example: Example, host: bytes, dtype: bytes) -> bool:
 
 
 def _short(data: _Vector, shape: _Vector | None) -> Text | None:
-    if data.count is None or not shape or not shape.values or shape.count != len(shape.values):
+    if data.length is None or not shape or not shape.values or shape.length != len(shape.values):
         return None
     needed = math.prod(map(int, shape.values[:8]))
-    if data.count >= needed:
+    if data.length >= needed:
         return None
     return Text(
-        f"the shape has {needed} elements and the vector {data.count}, so the copy reads past its end. "
+        f"the shape has {needed} elements and the vector {data.length}, so the copy reads past its end. "
         "Make them agree.",
-        f"shape 有 {needed} 个元素而 vector 只有 {data.count} 个，拷贝会越界读取。请使两者一致。",
+        f"shape 有 {needed} 个元素而 vector 只有 {data.length} 个，拷贝会越界读取。请使两者一致。",
     )
 
 

@@ -25,7 +25,7 @@ from collections.abc import Iterator
 from checks.context import Context
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
-from checks.rules._examples import Example, examples, may_hold_examples
+from checks.rules._examples import Example, api_headers, examples, may_hold_examples
 from checks.text import Text
 
 _INCLUDE = re.compile(rb'#include\s*["<]((?:[^"<>\n]{0,200}/)?([^"<>/\n]{1,200}))[">]')
@@ -53,11 +53,7 @@ def _missing(context: Context, place: Place, example: Example) -> Iterator[Hit]:
     if not functions or template.umbrella_header in includes[0][2]:
         return
     included = includes[0][2].decode()
-    headers = {
-        one: context.read(one.path) or b""
-        for one in context.files(place.operator or "")
-        if one.layer == "api" and one.name.endswith(".h")
-    }
+    headers = api_headers(context, place)
     seen = b"".join(text for header, text in headers.items() if header.name == included)
     for function in sorted(functions)[:_MAX_NAMES]:
         declaration = re.compile(rb"Status\s+%s\s*\(" % function)

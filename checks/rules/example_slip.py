@@ -3,6 +3,8 @@
 - A `;` ends the last argument of the check macro, which adds its own.
 - A failure is printed with the level `INFO`, so a search of the log for errors misses it.
 - A comment announces the creation of one tensor, and the next line creates another.
+- The results are printed under the name of something that the example does not have.
+- Data, a shape or an address is declared and never used, so changing it has no effect.
 
 ## Bad
 
@@ -24,6 +26,7 @@ CHECK_RET(ret == ACL_SUCCESS, return ret);
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from checks.context import Context
@@ -39,6 +42,12 @@ _INFO_FAILURE = re.compile(
     rb'- (INFO) - [^"\n]{0,200}\b[Ff]ailed\b[^\n]*\n(?:[^\n{}]*\n){0,3}?\s*return (?:FAILED|-1);'
 )
 _ANNOUNCEMENT = re.compile("// *创建 *([A-Za-z]\\w*) +aclTensor *\n[ \t]*\\w+ = ".encode())
+_LABEL = re.compile(rb'PRINT\("(?!error|wrong)([a-z]{3,20}) result\[')
+_LOCAL = re.compile(
+    rb"\n[ \t]++(?:float|double|bool|u?int\d*(?:_t)?|std::vector<\w+>|void ?\*|acl\w+ ?\*) *+\b(\w++)"
+    rb"(?: = [^;()]{0,2000}+|\([\w ,.*]{0,200}+\))?;"
+)
+_WORD = re.compile(rb"\w+")
 
 
 class ExampleSlip(FileRule):
@@ -56,6 +65,8 @@ class ExampleSlip(FileRule):
             yield from _semicolons(place.path, example)
             yield from _levels(place.path, example)
             yield from _announcements(place.path, example)
+            yield from _labels(place.path, example)
+            yield from _leftovers(place.path, example)
 
 
 def _semicolons(path: str, example: Example) -> Iterator[Hit]:
@@ -98,3 +109,38 @@ def _announcements(path: str, example: Example) -> Iterator[Hit]:
                 f"注释写的是 `{wrong}`，但下一行创建的是 `{right}`。请改正注释。",
             )
             yield Hit(path, example.line(match.start()), message)
+
+
+def _labels(path: str, example: Example) -> Iterator[Hit]:
+    """Only the plain case: one label, for one result, that is no part of any name in the code."""
+    labels = list(_LABEL.finditer(example.text))
+    if len(labels) == example.text.count(b"result[%") == 1 and labels[0][1] not in example.code.lower():
+        word = labels[0][1].decode()
+        message = Text(
+            f"The results are printed as `{word} result`, but the example has no `{word}`. Correct the label.",
+            f"结果以 `{word} result` 的名义打印，但示例中没有 `{word}`。请改正打印内容。",
+        )
+        yield Hit(path, example.line(labels[0].start()), message)
+
+
+def _leftovers(path: str, example: Example) -> Iterator[Hit]:
+    if not example.tensors or b"##" in example.code.replace(b"##__VA", b""):
+        return
+    uses = Counter(_WORD.findall(example.code))
+    unused = [
+        match
+        for match in _LOCAL.finditer(example.code, example.code.find(example.template.helper))
+        if uses[match[1]] == 1
+    ][:10]
+    if unused:
+        names = ", ".join(f"`{match[1].decode()}`" for match in unused)
+        message = Text(
+            f"The example declares {names} without any use. Remove what is not needed.",
+            f"示例声明了 {names} 却从未使用。请删除不需要的变量。",
+        )
+        yield Hit(
+            path,
+            example.line(unused[0].start(1)),
+            message,
+            facets=frozenset(f"{path}|{match[1].decode()}" for match in unused),
+        )

@@ -2,7 +2,7 @@
 
 Callers who build a graph set inputs and attributes by the names in the definition. Reported are:
 
-- an input or attribute under a name that neither the definition nor any of the operator's APIs has;
+- an input or attribute under a name that neither the definition apis any of the operator's APIs has;
 - a parameter of the definition that the README never mentions;
 - an attribute listed as an input or the reverse, and an input that is updated in place listed as an output alone;
 - an attribute of another kind of type, or with another default.
@@ -58,7 +58,6 @@ class ReadmeParameter(OperatorRule):
     id = "readme-parameter"
     severity = "P3"
     title = Text("The README's parameters differ from the definition", "README 的参数说明与算子定义不一致")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return bears_on_contract(place)
@@ -133,13 +132,9 @@ class _Table:
         }
         if not self._strangers:
             text = fold(self._text)
-            unnamed = [
-                entry
-                for entry in inputs
-                if fold(entry.name) not in text
-                and all(self._bare(entry.name) in names for names in (in_api, in_graph) if names)
-            ]
-            if unnamed:
+            unnamed = [entry for entry in inputs if fold(entry.name) not in text]
+            public = [names for names in (in_api, in_graph) if names]
+            if any(all(self._bare(entry.name) in names for names in public) for entry in unnamed):
                 names = _quoted(unnamed)
                 what = Text(
                     f"The table leaves out {names}, which the definition has.", f"参数表缺少算子定义中的 {names}。"
@@ -149,10 +144,11 @@ class _Table:
             row for row in self._strangers if row.direction != "out" and self._bare(row.name) not in in_api | in_graph
         ]:
             ours, theirs = _quoted(renamed), _quoted(inputs)
-            nor = Text(" or its APIs", "或其接口") if in_api else Text("", "")
+            apis = Text("and its APIs have", "及其接口") if in_api else Text("has", "")
             what = Text(
-                f"The table describes {ours}, not a parameter of the operator{nor.en}; the definition has {theirs}.",
-                f"参数表中的 {ours} 不是该算子{nor.zh}的参数，算子定义中是 {theirs}。",
+                f"The table describes {ours}, but the operator {apis.en} no such parameter; "
+                f"the definition has {theirs}.",
+                f"参数表中的 {ours} 不是该算子{apis.zh}的参数，算子定义中是 {theirs}。",
             )
             yield renamed[0], inputs[0], what
 
@@ -172,7 +168,7 @@ class _Table:
             }
             is_swapped = {stated, entry.kind} == {"input", "attribute"} and tells_attributes and len(entries) == 1
             if stated and entry.kind not in others and (is_swapped or (stated == "output" and row.name == entry.name)):
-                is_both = stated in (other.kind for other in entries)
+                is_both = any(other.kind == stated for other in entries)
                 groups.setdefault((stated, "both" if is_both else entry.kind), []).append((row, entry))
         for (stated, kind), pairs in groups.items():
             names, ours, theirs = _quoted(row for row, _ in pairs), _KIND_NAMES[stated], _KIND_NAMES[kind]

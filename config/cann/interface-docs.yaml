@@ -25,3 +25,9 @@ other-words: '(?:.*shape|output|batch|kernel|rank|stride|[a-z]{1,2})$|dtype|form
 
 # The host types that a parameter table may give beside a name.
 table-types: 'acl[A-Z]\w+|u?int\d+_t|float|double|bool|char'
+
+# The namespace of the API layer's building blocks, and the one among them that writes to a strided tensor.
+building-blocks: "l0op::"
+strided-writer: ViewCopy
+# Code that has one of these may deal with strides in another way.
+other-stride-handling: 'IsContiguous|GetViewStrides|CreateView'

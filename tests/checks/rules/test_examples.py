@@ -25,7 +25,7 @@ def program(body, before=HELPER):
 def messages(rule, body, before=HELPER):
     """The same program gives the same findings in a file and on a page."""
     text = program(body, before)
-    header = {op.API_HEADER: "ACLNN_API aclnnStatus aclnnBlendGetWorkspaceSize(int mode);\n"}
+    header = {op.API_HEADER: "ACLNN_API aclnnStatus aclnnBlendGetWorkspaceSize(const aclScalar *beta, int alpha);\n"}
     in_file = hits(rule, {**header, EXAMPLE: text})
     on_page = hits(rule, {**header, op.API_DOC: f"# aclnnBlend\n```Cpp\n{text}```\n"})
     assert [(hit.line + 2, hit.message) for hit in in_file] == [(hit.line, hit.message) for hit in on_page]
@@ -138,6 +138,19 @@ def test_the_header_declares_what_is_called(before, words):
     check(messages("example-include", "aclnnBlendGetWorkspaceSize(1);", before), words)
 
 
+CALLS = {
+    "fits": ("beta, Pick(a, b)", ""),
+    "too few": ("beta", "takes 2 arguments, and the example gives 1"),
+    "swapped": ("alpha, beta", "passes `alpha` to `aclnnBlendGetWorkspaceSize` as `beta`"),
+    "one for both": ("alpha, alpha", ""),
+}
+
+
+@pytest.mark.parametrize(("arguments", "words"), CALLS.values(), ids=CALLS)
+def test_a_call_fits_the_declaration(arguments, words):
+    check(messages("example-call", f"ret = aclnnBlendGetWorkspaceSize({arguments});"), words)
+
+
 SLIPS = {
     "semicolon": ('CHECK_RET(ret == 0, LOG_PRINT("failed"); return ret;);', "Remove this one"),
     "no semicolon": ('CHECK_RET(ret == 0, LOG_PRINT("failed"); return ret);', ""),
@@ -145,6 +158,10 @@ SLIPS = {
     "a failure as INFO": ('if (ret) {\nprintf("%s - INFO - Run failed", now);\nreturn FAILED;\n}', "as `ERROR`"),
     "a count of failures": ('printf("%s - INFO - %d failed", now, count);\nreturn 0;', ""),
     "another tensor's comment": (tensor() + tensor(name="mask", between="// 创建x aclTensor"), "says `x`"),
+    "another's label": ('LOG_PRINT("mean result[%ld] is: %f", i, values[i]);', "printed as `mean result`"),
+    "its own label": ('LOG_PRINT("mean result[%ld] is: %f", i, meanData[i]);', ""),
+    "never used": (tensor(between="  float alpha = 1.2f;"), "declares `alpha` without any use"),
+    "kept for its call": (tensor(between="  int status = Run();"), ""),
     "the API's name for it": (tensor(between="// 创建self aclTensor"), ""),
 }
 

@@ -29,7 +29,7 @@ def readme_hits(rows, declared="", after="", files=None):
 READMES = {
     "agrees": (SCALED, SCALE, "", ""),
     "with the API's suffixes": (ROWS.replace("x |", "xOptional |").replace("y |", "yOut |"), "", "", ""),
-    "renamed input": (ROWS.replace("x |", "grad |"), "", "", "describes `grad`, not a parameter"),
+    "renamed input": (ROWS.replace("x |", "grad |"), "", "", "describes `grad`, but the operator"),
     "renamed output": (ROWS.replace("y |", "out |"), "", "", ""),
     "another operator's API": (ROWS.replace("x |", "self |"), "", BY_API, ""),
     "left out": (ROWS, SCALE, "", "leaves out `scale`"),
@@ -101,7 +101,7 @@ def test_every_product_is_listed():
 TABLE = ["| self（aclTensor*） | 输入 |", "| mode（int64_t） | 输入 |", "| out | 输出 |"]
 TABLES = {
     "agrees": (TABLE, ""),
-    "no row": (TABLE[:2], "has no row for `out`"),
+    "no row": (TABLE[:2], "never names `out`"),
     "a row that cannot be read": ([*TABLE[:2], "| out | 输出 | 多余 |"], ""),
     "order": (TABLE[::-1], "lists `out` before `self`"),
     "type": ([TABLE[0], "| mode（bool） | 输入 |", TABLE[2]], "the type `bool`, and the prototype `int64_t`"),
@@ -117,3 +117,28 @@ def test_the_table_follows_the_prototype(rows, words):
     page = "```cpp\naclnnStatus aclnnBlendGetWorkspaceSize(const aclTensor* self, int64_t mode, aclTensor* out)\n```\n"
     page += "## aclnnBlendGetWorkspaceSize\n\n| 参数名 | 输入/输出 |\n|---|---|\n" + "\n".join(rows) + "\n"
     check(hits("doc-parameter", {op.API_DOC: page, op.API: ""}), words)
+
+
+@pytest.mark.parametrize(("dtypes", "words"), [("INT32、INT64", ""), ("FLOAT16", "`aclIntArray` cannot hold")])
+def test_an_array_of_integers_holds_no_floats(dtypes, words):
+    page = "```cpp\naclnnStatus aclnnBlend(const aclIntArray* dims)\n```\n"
+    page += f"## aclnnBlend\n\n| 参数名 | 数据类型 |\n|---|---|\n| dims | {dtypes} |\n"
+    check(hits("doc-parameter", {op.API_DOC: page, op.API: ""}), words)
+
+
+DIRECT = "l0op::Blend(self, out, executor);"
+STRIDED = {
+    "written directly": ("√", DIRECT, "`out` may be non-contiguous"),
+    "not promised": ("×", DIRECT, ""),
+    "copied": ("√", DIRECT + "l0op::ViewCopy(result, out, executor);", ""),
+    "copied under another name": ("√", DIRECT + "l0op::ViewCopy(result, target, executor);", ""),
+    "copied to something worked out": ("√", DIRECT + "l0op::ViewCopy(Cast(a, b), (*all)[0], executor);", ""),
+    "left to a helper": ("√", "return Run(self, out, executor);", ""),
+}
+
+
+@pytest.mark.parametrize(("mark", "body", "words"), STRIDED.values(), ids=STRIDED)
+def test_a_non_contiguous_output_is_copied(mark, body, words):
+    page = "## aclnnBlendGetWorkspaceSize\n\n"
+    page += f"| 参数名 | 输入/输出 | 非连续Tensor |\n|---|---|---|\n| out | 输出 | {mark} |\n"
+    check(hits("doc-contiguous", {op.API_DOC: page, op.API: op.api(body)}), words)
