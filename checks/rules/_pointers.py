@@ -19,6 +19,7 @@ _NULL_FIRST = re.compile(rb"(?:nullptr|NULL)\s*([!=])=$")
 _WHOLE = re.compile(rb"\s*(?:[,);?}]|&&|\|\|)")
 _ASSIGNED = re.compile(rb"\s*(?:=(?!=)|[({:](?!:)|\+\+|--|[-+]=)")
 _CALLEE = re.compile(rb"(\w+)\s*(?:<[^<>()]*>\s*)?$")
+_LIST_GOES_ON = re.compile(rb"[\w\s,]{0,600}+\}")
 _BRACE = re.compile(rb"[{}]")
 _CONDITIONAL = re.compile(rb"\?|&&|\|\||\b(?:else|case|sizeof|decltype)\b|\[[&=]")
 _NOT_A_BRACKET = re.compile(rb"->|\s[<>]{1,2}=?\s")
@@ -79,6 +80,8 @@ def _whole(function: Function, at: int, end: int, before: bytes, style: NullStyl
         yield Event("check" if first[1] == b"=" else "test", at)
     elif before.endswith((b"!", b"&&", b"||", b"{")) or following in b"?&|}":
         yield Event("test", at)
+    elif before.endswith(b",") and _LIST_GOES_ON.match(function.file.source.code, end):
+        yield Event("test", at)  # whoever is given the braced list may check it
     elif before.endswith((b"(", b",")):
         callee, position = call_around(function, at)
         if callee.isupper() and style.macros.search(callee):

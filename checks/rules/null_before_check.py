@@ -73,7 +73,7 @@ def _suspects(function: Function, style: NullStyle, is_api: bool) -> list[str]:
         end = match.start() if match.lastindex else code.find(b";", match.end())
         if word and (code.find(word + b"->", 0, end) >= 0 or code.find(b"*" + word, 0, end) >= 0):
             names[word.decode()] = True
-    if is_api and (b"Null(" in code or style.entry_points.search(function.name)):
+    if is_api and (b"Null(" in code or b"CheckParam" in code or style.entry_points.search(function.name)):
         names.update({parameter.name: True for parameter in function.parameters if "*" in parameter.type})
     return [name for name in names if name]
 

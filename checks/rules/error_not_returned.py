@@ -1,0 +1,94 @@
+"""A test logs an error and then lets the function go on as if it had passed.
+
+The caller is told of success, and the bad value is used. The rule reports an `if` with no `else` whose only statement
+is an error log, in a function that can report a failure and does so elsewhere. It is no finding if a failure, or a
+status held in a variable, is returned straight afterwards.
+
+## Bad
+
+```cpp
+if (ret != ACLNN_SUCCESS) {
+    OP_LOGE(ACLNN_ERR_PARAM_INVALID, "Shape inference failed.");
+}
+```
+
+## Good
+
+```cpp
+if (ret != ACLNN_SUCCESS) {
+    OP_LOGE(ACLNN_ERR_PARAM_INVALID, "Shape inference failed.");
+    return nullptr;
+}
+```
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from checks.context import Context
+from checks.cpp.guards import Guard
+from checks.cpp.logs import Log, logs_in
+from checks.layout import Place
+from checks.rule import FileRule, Hit
+from checks.rules._code import identity, is_host_side, quote
+from checks.rules._returns import return_type
+from checks.rules._text import limited
+from checks.text import Text
+
+_OPENS_BLOCK = re.compile(rb"\)\s*\{\s*$")
+_ENDS_BLOCK = re.compile(rb"\)\s*;\s*\}(?!\s*else\b)")
+_NEXT_RETURN = re.compile(rb"[\s}]*return\b\s*([^;]*);")
+
+
+class ErrorNotReturned(FileRule):
+    id = "error-not-returned"
+    severity = "P2"
+    title = Text("An error is logged and not returned", "打印了错误却没有返回失败")
+    default = False
+
+    def examines(self, place: Place) -> bool:
+        return is_host_side(place)
+
+    @limited
+    def check(self, context: Context, place: Place) -> Iterator[Hit]:
+        reporting = {"bool", *context.profile.section("faults")["status-types"]}
+        for log in logs_in(context, place.path):
+            if not _stands_alone(log):
+                continue
+            function, guard, returns = log.function, log.guard, return_type(log.function)
+            can_report = returns in reporting or returns.endswith("*")
+            if not can_report or not guard or guard.macro or not _goes_on(guard):
+                continue
+            test = quote(function.file.text(guard.test.start, guard.test.end))
+            message = Text(
+                f"When {test}, an error is logged but `{function.name}` goes on as if nothing were wrong. "
+                "Return a failure here, or log a warning if going on is meant.",
+                f"{test} 成立时只打印了错误，`{function.name}` 仍会继续执行。"
+                "请在此返回失败；如确需继续，请改为告警日志。",
+            )
+            yield Hit(place.path, guard.lines[0], message, guard.lines[1], key=identity(guard.test.key))
+
+
+def _stands_alone(log: Log) -> bool:
+    file = log.function.file
+    return bool(
+        log.spans
+        and _ENDS_BLOCK.match(file.source.code, log.spans[-1][1])
+        and _OPENS_BLOCK.search(log.lead[-200:])
+        and file.dialect.error_logs.search(log.name)
+        and not file.check_macro(log.name)
+    )
+
+
+def _goes_on(guard: Guard) -> bool:
+    file = guard.function.file
+    following = _NEXT_RETURN.match(file.source.code, guard.end, guard.function.end)
+    if following:
+        return file.dialect.success_values.search(following[1].decode(errors="replace")) is not None
+    after = file.source.code[guard.end : file.source.code.find(b";", guard.end)]
+    if file.dialect.error_logs.match(after.lstrip().decode(errors="replace")):  # it adds detail to another error
+        return False
+    # The same test may be made again, to return.
+    return not (re.search(rb"CHECK|\bif\b", after) and file.source.code[guard.test.start : guard.test.end] in after)

@@ -1,0 +1,97 @@
+"""An added error or warning is in broken English, or its words run together.
+
+Users read these messages and search for them. The rule knows a few phrases that are wrong wherever they stand, such
+as `is not support` and `must greater than`. It also reports two adjacent literals with no space between the last word
+of one and the first of the next.
+
+## Bad
+
+```cpp
+OP_LOGE(context, "the rank must less than 8, and an empty"
+                 "tensor is not support");
+```
+
+## Good
+
+```cpp
+OP_LOGE(context, "the rank must be less than 8, and an empty "
+                 "tensor is not supported");
+```
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from checks.context import Context
+from checks.cpp.logs import Log, logs_in
+from checks.layout import Place
+from checks.rule import FileRule, Hit
+from checks.rules._code import is_host_side
+from checks.rules._text import limited
+from checks.text import Text
+
+_COMPARATIVE = "greater|bigger|larger|smaller|less|lower|higher"
+_SLIPS = [
+    (re.compile(pattern), better)
+    for pattern, better in (
+        (r"\b((?:is|are|be) (?:not )?)support\b(?! (?:for|of))", r"\1supported"),
+        (r"\b(?:is|are) only support\b", "supports only"),
+        (rf"\b((?:should|must)(?: not)?) ({_COMPARATIVE}|in|between|divisible|equal to)\b", r"\1 be \2"),
+        (r"\b((?:should|must)(?: not)?) same\b", r"\1 be the same"),
+        (r"\b((?:should|must)(?: not)?) (?:be )?equals\b", r"\1 equal"),
+        (r"\b((?:should|must)(?: not)?) (?:is|are)\b", r"\1 be"),
+        (r"\b(?:does |do )?not supports\b", "does not support"),
+        (r"\b(does not|do not|doesn't|don't|cannot|can not) supported\b", r"\1 support"),
+        (rf"\b({_COMPARATIVE}|more) then\b", r"\1 than"),
+        (r"\b(great|small|larg)e? than\b", r"\1er than"),
+    )
+]
+_CUE = re.compile(rb"support|must|should| th[ae]n")
+_JOINED = re.compile(rb'(?<![\\%\w])([A-Za-z]{2,}|%[lhz]{0,2}[dusf])"\s*\n\s*"([A-Za-z]{2,})')
+
+
+class LogGrammar(FileRule):
+    id = "log-grammar"
+    severity = "P3"
+    title = Text("An error message in broken English", "报错信息存在语法错误")
+    added_only = True
+    default = False
+
+    def examines(self, place: Place) -> bool:
+        return is_host_side(place)
+
+    @limited
+    def check(self, context: Context, place: Place) -> Iterator[Hit]:
+        for log in logs_in(context, place.path):
+            if log.spans and (log.is_error or log.name.endswith("W")):
+                yield from _slips(log)
+                yield from _joined(log)
+
+
+def _slips(log: Log) -> Iterator[Hit]:
+    file, start, end = log.function.file, log.spans[0][0], log.spans[-1][1]
+    if not _CUE.search(file.source.data, start, end):
+        return
+    text = file.source.data[start:end].decode("latin-1")  # one character a byte, so that offsets hold
+    for pattern, better in _SLIPS:
+        if (slip := pattern.search(text)) and file.source.code.count(b'"', start, start + slip.start()) % 2:
+            right = slip.expand(better)
+            message = Text(
+                f"`{slip[0]}` is not grammatical. Write `{right}`.", f"`{slip[0]}` 不合语法，应为 `{right}`。"
+            )
+            yield Hit(file.path, file.line(start + slip.start()), message)
+
+
+def _joined(log: Log) -> Iterator[Hit]:
+    file, start, end = log.function.file, log.spans[0][0], log.spans[-1][1]
+    for join in _JOINED.finditer(file.source.data, start, end) if b"\n" in log.written else ():
+        first, second = join[1].decode(), join[2].decode()
+        if file.source.data.count(join[1] + join[2]):  # one word, cut by the line's end
+            continue
+        message = Text(
+            f"These two literals are joined with no space, so the message reads `{first}{second}`. Add one.",
+            f"相邻的两个字符串之间缺少空格，日志会输出 `{first}{second}`。请补上空格。",
+        )
+        yield Hit(file.path, file.line(join.start()), message, file.line(join.end()))

@@ -1,0 +1,68 @@
+"""A classified macro for several parameters is given one, on an added line.
+
+The plural macros print `Parameters x, y of Op have incorrect dtypes ...`, under an error code of their own whose help
+page is about parameters that disagree with each other. For one parameter the singular macro gives the right sentence
+and code. It is no finding if several values are shown, as for the tensors of one list.
+
+## Bad
+
+```cpp
+OP_LOGE_FOR_INVALID_FORMATS_WITH_REASON(name, "x", ToString(format), "The format of x must be ND");
+```
+
+## Good
+
+```cpp
+OP_LOGE_FOR_INVALID_FORMAT_WITH_REASON(name, "x", ToString(format), "The format of x must be ND");
+```
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from checks.context import Context
+from checks.cpp.logs import Log, logs_in
+from checks.layout import Place
+from checks.rule import FileRule, Hit
+from checks.rules._code import identity, is_host_side
+from checks.rules._text import limited
+from checks.text import Text
+
+_ONE_NAME = re.compile(rb'\s*"([A-Za-z]\w*)"\s*')
+_SEPARATOR = re.compile(r",| and |\bvs\b|;")
+
+
+class LogPlural(FileRule):
+    id = "log-plural"
+    severity = "P3"
+    title = Text("A log macro for several parameters is given one", "多参数日志宏只传入了一个参数")
+    added_only = True
+    default = False
+
+    def examines(self, place: Place) -> bool:
+        return is_host_side(place)
+
+    @limited
+    def check(self, context: Context, place: Place) -> Iterator[Hit]:
+        for log in logs_in(context, place.path):
+            family = log.style.families.get(log.style.aspect_of.get(log.name, ""))
+            if not family or len(log.spans) != 4 or log.name != family[2] or not family[1].endswith("REASON"):
+                continue
+            named = _ONE_NAME.fullmatch(log.function.file.source.data, *log.spans[1])
+            if named and family[1] != family[2] and len(log.arguments) == 4 and _shows_one_value(log):
+                name = named[1].decode()
+                message = Text(
+                    f"`{log.name}` reports several parameters, but is given only `{name}`. Use `{family[1]}`.",
+                    f"`{log.name}` 用于上报多个参数，这里只传入了 `{name}`。请改用 `{family[1]}`。",
+                )
+                yield Hit(place.path, log.lines[0], message, log.lines[1], key=identity(message.en))
+
+
+def _shows_one_value(log: Log) -> bool:
+    actual = log.argument(2)
+    is_list = any(part.kind == "string" and _SEPARATOR.search(part.name) for part in actual.walk())
+    values = log.values_shown_by(actual)
+    is_opaque = any(value.kind == "name" and "string" in log.function.type_of(value.name) for value in values)
+    return len(values) <= 1 and not is_list and not is_opaque

@@ -1,0 +1,180 @@
+"""A condition has the same test twice, or two tests that make it always true or always false.
+
+A test that is there twice was copied and not edited, so the one that was meant is missing. `a != X || a != Y` holds
+for every `a`, and `a == X && a == Y` for none. A value that is compared with itself is reported too, except in the
+test for NaN.
+
+## Bad
+
+```cpp
+if (CheckStrides() != GRAPH_SUCCESS || CheckStrides() != GRAPH_SUCCESS) {
+OP_CHECK_IF(rank != 3 || rank != 4, OP_LOGE(context, "the rank must be 3 or 4"), return GRAPH_FAILED);
+```
+
+## Good
+
+```cpp
+if (CheckStrides() != GRAPH_SUCCESS || CheckDilations() != GRAPH_SUCCESS) {
+OP_CHECK_IF(rank != 3 && rank != 4, OP_LOGE(context, "the rank must be 3 or 4"), return GRAPH_FAILED);
+```
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import combinations
+
+from tree_sitter import Node
+
+from checks.context import Context
+from checks.cpp.expr import Expr
+from checks.cpp.file import cpp_file
+from checks.cpp.function import Function
+from checks.cpp.logic import is_constant, relation
+from checks.cpp.logs import LogStyle
+from checks.layout import Place
+from checks.rule import FileRule, Hit
+from checks.rules._code import identity, is_host_side, quote
+from checks.rules._text import limited
+from checks.text import Text
+
+_JOIN = re.compile(rb"&&|\|\|")
+_MARK = re.compile(rb"&&|\|\||[(),?]|\breturn\b|(?<![=!<>])=(?!=)")
+_COMPARISON = re.compile(rb"(.+?)([=!]=)(.+)")
+_MAX_STATEMENT = 4000
+
+
+class RepeatedTest(FileRule):
+    id = "repeated-test"
+    severity = "P2"
+    title = Text("A condition repeats a test, or cannot vary", "条件中有重复的判断，或恒为真、恒为假")
+    default = False
+
+    def examines(self, place: Place) -> bool:
+        return is_host_side(place)
+
+    @limited
+    def check(self, context: Context, place: Place) -> Iterator[Hit]:
+        file = cpp_file(context, place.path)
+        code, end = file.source.code, 0
+        while join := _JOIN.search(code, end):
+            start = max(end, *(code.rfind(mark, end, join.start()) + 1 for mark in (b";", b"{", b"}")))
+            stops = [at for mark in (b";", b"{") if (at := code.find(mark, join.end(), start + _MAX_STATEMENT)) >= 0]
+            end = min(stops, default=max(start + _MAX_STATEMENT, join.end()))
+            function = file.function_at(join.start()) if _is_suspect(file.source.data, code, start, end) else None
+            if function and function.parses:
+                for inner in _JOIN.finditer(code, start, end):
+                    node = function.syntax.node_at(inner.start()).parent
+                    if node is not None and _is_whole_chain(node) and (hit := _judge(function, node)):
+                        yield hit
+
+
+def _is_suspect(data: bytes, code: bytes, start: int, end: int) -> bool:
+    """From the text alone, so that few functions need be parsed."""
+    return any(_may_clash(joint, operands) for joint, operands in _chains(data, code, start, end))
+
+
+def _chains(data: bytes, code: bytes, start: int, end: int) -> Iterator[tuple[bytes, list[bytes]]]:
+    """Each run of operands that one operator joins within one pair of parentheses."""
+    outer: list[tuple[int, bytes, list[bytes]]] = []
+    begin, joint = start, b""
+    operands: list[bytes] = []
+    for mark in _MARK.finditer(code, start, end):
+        if mark[0] == b"(":
+            outer.append((begin, joint, operands))
+            begin, joint, operands = mark.end(), b"", []
+            continue
+        is_joint = mark[0] in (b"&&", b"||")
+        if joint or is_joint:
+            operands.append(b"".join(data[begin : mark.start()].split()).strip(b"()"))
+        if joint and mark[0] != joint:
+            yield joint, operands
+            operands = operands[-1:] * is_joint
+        begin, joint = mark.end(), mark[0] * is_joint
+        if mark[0] == b")" and outer:
+            begin, joint, operands = outer.pop()
+    if joint:
+        yield joint, [*operands, b"".join(data[begin:end].split()).strip(b"()")]
+
+
+def _may_clash(joint: bytes, operands: list[bytes]) -> bool:
+    compared = [match for operand in operands if (match := _COMPARISON.match(operand))]
+    lefts = [match[1] for match in compared if match[2] == (b"!=" if joint == b"||" else b"==")]
+    is_repeated = len(set(operands)) < len(operands) or len(set(lefts)) < len(lefts)
+    return is_repeated or any(match[1].strip(b"()") == match[3].strip(b"()") for match in compared)
+
+
+def _is_whole_chain(node: Node) -> bool:
+    parent = node.parent
+    if node.type != "binary_expression" or parent is None:
+        return False
+    return parent.type != "binary_expression" or parent.children[1].type != node.children[1].type
+
+
+def _judge(function: Function, node: Node) -> Hit | None:
+    chain, file = function.expr(node), function.file
+    tests = chain.split(chain.name)
+    faults = (_with_itself(function, test) for test in tests)
+    pairs = (_of_pair(function, chain.name, first, second) for first, second in combinations(tests, 2))
+    message = next(filter(None, faults), None) or next(filter(None, pairs), None)
+    first, last = function.lines(node)
+    return Hit(file.path, first, message, last, key=identity(function.name, message.en)) if message else None
+
+
+def _shown(function: Function, expr: Expr) -> str:
+    return quote(function.file.text(expr.start, expr.end))
+
+
+def _is_spelt_alike(function: Function, first: Expr, second: Expr) -> bool:
+    """An `Expr` drops casts, which may be all the difference."""
+    return first == second and [part.cast for part in first.walk()] == [part.cast for part in second.walk()]
+
+
+def _with_itself(function: Function, test: Expr) -> Text | None:
+    if not test.is_comparison or not _is_spelt_alike(function, *test.args):
+        return None
+    name = test.args[0].name
+    if name not in function.file.context.profile.view(LogStyle).getters and "int" not in function.type_of(name):
+        return None  # it may be a float, and this the test for NaN
+    shown = _shown(function, test)
+    return Text(
+        f"{shown} compares a value with itself. Put the one that was meant on one side.",
+        f"{shown} 把一个值与它自身比较。请把其中一侧改为本应比较的对象。",
+    )
+
+
+def _of_pair(function: Function, joint: str, first: Expr, second: Expr) -> Text | None:
+    if _is_spelt_alike(function, first, second) and not any(part.kind == "assign" for part in first.walk()):
+        shown = _shown(function, first)
+        return Text(
+            f"{shown} is in this condition twice. Replace one with the test that was meant, or remove it.",
+            f"{shown} 在此条件中出现了两次。请把其中一个改为本应做的判断，或删除它。",
+        )
+    if not first.is_comparison or not second.is_comparison:
+        return None
+    one, other, sign = relation(first), relation(second), "!=" if joint == "||" else "=="
+    if (
+        one.left != other.left
+        or {one.operator, other.operator} != {sign}
+        or not _differ(function, one.right, other.right)
+    ):
+        return None
+    shown = f"{_shown(function, first)} {joint} {_shown(function, second)}"
+    outcome, better = (Text("true", "真"), "&&") if joint == "||" else (Text("false", "假"), "||")
+    return Text(
+        f"{shown} is always {outcome.en}. Was `{better}` meant?", f"{shown} 恒为{outcome.zh}。是否应为 `{better}`？"
+    )
+
+
+def _differ(function: Function, first: Expr, second: Expr) -> bool:
+    if not is_constant(first) or not is_constant(second):
+        return False
+    file = function.file
+    values = {file.integer(first, function.end - 1), file.integer(second, function.end - 1)}
+    if None not in values:
+        return len(values) == 2
+    is_distinct = (
+        side.kind == "string" or file.dialect.distinct_constants.search(side.name) for side in (first, second)
+    )
+    return first.name != second.name and all(is_distinct)

@@ -1,0 +1,109 @@
+"""The result of an `l0op::` step is handed to the next step, on an added line, with no null check.
+
+A step gives null when it fails, and the next one dereferences its inputs, so the API crashes where it should return
+`ACLNN_ERR_INNER_NULLPTR`. The rule also reports a result that is stored through a pointer, `*result = ...`, when the
+check after it tests `result` and not `*result`.
+
+## Bad
+
+```cpp
+auto sum = l0op::Add(x, y, executor);
+auto cast = l0op::Cast(sum, dtype, executor);
+```
+
+## Good
+
+```cpp
+auto sum = l0op::Add(x, y, executor);
+CHECK_RET(sum != nullptr, ACLNN_ERR_INNER_NULLPTR);
+auto cast = l0op::Cast(sum, dtype, executor);
+```
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from checks.context import Context
+from checks.cpp.file import cpp_file
+from checks.cpp.function import Function
+from checks.layout import Place
+from checks.profile import Profile
+from checks.rule import FileRule, Hit, Note
+from checks.rules._pointers import NullStyle, events, last_word
+from checks.rules._text import limited
+from checks.text import Text
+
+_BRACE = re.compile(rb"[{}]")
+_HOLDER_TEST = rb";\s*\w+\s*\(\s*%s [!=]= nullptr\b[^;]*;(?![^;]*\*%s\)? [!=]= nullptr)"
+
+
+class Steps:
+    def __init__(self, profile: Profile) -> None:
+        self.namespace = profile.view(NullStyle).namespace
+        self.assigned = re.compile(rb" =\s+%s(\w+)\(" % re.escape(self.namespace))
+
+
+class StepUnchecked(FileRule):
+    id = "step-unchecked"
+    severity = "P2"
+    title = Text("A step's result goes to the next step unchecked", "l0 接口的返回值未判空即传给下一步")
+    added_only = True
+    default = False
+
+    def examines(self, place: Place) -> bool:
+        return place.is_cpp and place.layer == "api"
+
+    @limited
+    def check(self, context: Context, place: Place) -> Iterator[Hit]:
+        file, style = cpp_file(context, place.path), context.profile.view(Steps)
+        code = file.source.code
+        for step in style.assigned.finditer(code):
+            before, stop = code[max(0, step.start() - 100) : step.start()].rstrip(b")"), code.find(b";", step.end())
+            word, function = last_word(before), file.function_at(step.start())
+            if not word or not function or before.endswith((b"." + word, b">" + word)):
+                continue
+            name, callee = word.decode(), step[1].decode()
+            lines = file.line(step.start()), file.line(stop)
+            if re.search(rb"[;{}]\s*\(?\*\w+$", before):
+                if re.compile(_HOLDER_TEST % (word, word)).match(code, stop):
+                    message = Text(
+                        f"The result of `{callee}` is stored in `*{name}`, but the check after it tests `{name}`. "
+                        f"Test `*{name}`.",
+                        f"`{callee}` 的返回值存入了 `*{name}`，其后却只对 `{name}` 判空。请改为检查 `*{name}`。",
+                    )
+                    yield Hit(file.path, lines[0], message, lines[1], key=f"{function.name} *{name}")
+            elif use := _next_step(function, name, stop, style):
+                message = Text(
+                    f"`{name}` is null if `{callee}` fails, and goes to `{use[0]}` with no check. Check it first.",
+                    f"`{callee}` 失败时 `{name}` 为空，却未判空就传给了 `{use[0]}`。请先判空。",
+                )
+                note = Note(file.path, file.line(use[1]), Text("handed on here", "在此处传入"))
+                yield Hit(file.path, lines[0], message, lines[1], (note,), key=f"{function.name} {name}")
+
+
+def _next_step(function: Function, name: str, after: int, style: Steps) -> tuple[str, int] | None:
+    """The step that is the first to be given the pointer, if nothing tests it before it is replaced."""
+    code = function.file.source.code
+    following = code[after : code.find(b";", after + 1)]
+    if name.encode() + b" != nullptr" in following:
+        return None
+    scope_end = _end_of_block(function, after)
+    later = [event for event in events(function, name) if after < event.start < scope_end]
+    first = next((event for event in later if event.kind != "write"), None)
+    mention = next((at for at in function.mentions(name) if at > after), None)
+    if first is None or mention is None or first.kind != "pass" or b";" in code[mention : first.start]:
+        return None
+    is_step = style.namespace + first.callee.encode() + b"(" in code[code.rfind(b";", 0, first.start) : first.start]
+    is_tested = later[0].kind != "write" and any(event.kind in ("check", "test") for event in later)
+    return (first.callee, first.start) if is_step and not is_tested else None
+
+
+def _end_of_block(function: Function, at: int) -> int:
+    depth = 0
+    for brace in _BRACE.finditer(function.file.source.code, at, function.end):
+        depth += 1 if brace[0] == b"{" else -1
+        if depth < 0:
+            return brace.start()
+    return function.end

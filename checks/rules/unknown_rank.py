@@ -1,0 +1,104 @@
+"""Shape inference refuses an input whose rank is not known yet, although the operator is meant to take one.
+
+A graph with dynamic shapes passes such an input as the one-dimensional shape `[-2]`. A check that wants two or more
+dimensions then fails the whole graph. The rule speaks where the function handles an unknown rank only after the check,
+or where the definition sets `DynamicRankSupportFlag(true)` and the file does not handle it at all.
+
+## Bad
+
+```cpp
+OP_CHECK_IF(xShape->GetDimNum() != 4, OP_LOGE(context, "x must be 4-D"), return ge::GRAPH_FAILED);
+```
+
+## Good
+
+```cpp
+if (Ops::Base::IsUnknownRank(*xShape)) {
+    Ops::Base::SetUnknownRank(*yShape);
+    return ge::GRAPH_SUCCESS;
+}
+OP_CHECK_IF(xShape->GetDimNum() != 4, OP_LOGE(context, "x must be 4-D"), return ge::GRAPH_FAILED);
+```
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from checks.context import Context
+from checks.cpp.aspects import Tracer
+from checks.cpp.expr import Expr
+from checks.cpp.file import cpp_file
+from checks.cpp.function import Function
+from checks.cpp.guards import Guard, guards
+from checks.cpp.logic import COMPARE, relation
+from checks.cpp.logs import LogStyle
+from checks.layout import Place
+from checks.rule import FileRule, Hit
+from checks.rules._code import quote
+from checks.rules._pointers import always_runs
+from checks.text import Text
+
+_HANDLED = re.compile(rb"(?i)unknown?_?(?:rank|shape|dim_?num)|dynamic_?(?:rank|shape)|[=({] ?-2\b")
+
+
+class UnknownRank(FileRule):
+    id = "unknown-rank"
+    severity = "P2"
+    title = Text("Shape inference refuses an unknown rank", "shape 推导拒绝了未知维数的输入")
+    default = False
+
+    def examines(self, place: Place) -> bool:
+        return place.is_cpp and place.operator is not None and place.layer in ("host", "graph")
+
+    def check(self, context: Context, place: Place) -> Iterator[Hit]:
+        section, data = context.profile.section("host"), context.require(place.path)
+        kind, test = section["infer-shape-context"], section["unknown-rank-test"]
+        if kind.encode() not in data or section["rank-getter"].encode() not in data:
+            return
+        file = cpp_file(context, place.path)
+        is_unhandled = not _HANDLED.search(file.source.code) and _takes_unknown_rank(context, place.operator or "")
+        for function in file.functions:
+            if not any(kind in parameter.type for parameter in function.parameters):
+                continue
+            handled = _HANDLED.search(file.source.code, function.start, function.end)
+            is_late = handled is not None and bool(function.mentions(test))
+            for guard in guards(function) if is_late or is_unhandled else ():
+                if handled and guard.end > handled.start():
+                    break
+                rank = _refused_rank(function, guard, guard.condition) if guard.rejects else None
+                if rank and always_runs(function, guard.start, function.end - 1, False):
+                    shown = quote(file.text(rank.start, rank.end))
+                    message = Text(
+                        f"An input of unknown rank has the shape `[-2]`, so {shown} is 1 and this check fails the "
+                        f"graph. Handle `{test}` before it.",
+                        f"未知维数的输入 shape 为 `[-2]`，此时 {shown} 为 1，该校验会使图编译失败。"
+                        f"请在它之前处理 `{test}`。",
+                    )
+                    yield Hit(file.path, guard.lines[0], message, guard.lines[1], key=function.name)
+                    return
+
+
+def _takes_unknown_rank(context: Context, operator: str) -> bool:
+    flag, ending = (
+        context.profile.section("host")["dynamic-rank-flag"],
+        context.profile.view(LogStyle).definition_ending,
+    )
+    paths = (place.path for place in context.files(operator) if place.name.endswith(ending))
+    return any(flag.encode() in (context.read(path) or b"") for path in paths)
+
+
+def _refused_rank(function: Function, guard: Guard, test: Expr) -> Expr | None:
+    """The input's rank whose being 1 is enough to make the test hold."""
+    if test.kind == "binary" and test.name in ("&&", "||"):
+        left, right = (_refused_rank(function, guard, side) for side in test.args)
+        return (left or right) if test.name == "||" else left if left == right else None
+    rank, sign, limit = relation(test)
+    bound = function.file.integer(limit, guard.start) if test.is_comparison else None
+    if bound is None or not COMPARE[sign](1, bound):
+        return None
+    measure = Tracer(function.file.context.profile.view(LogStyle)).measure(function, rank)
+    return (
+        rank if measure and measure.exact and measure.aspect == "rank" and measure.subject.startswith("in ") else None
+    )

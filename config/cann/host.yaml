@@ -1,0 +1,37 @@
+# What the rules on API, tiling and shape-inference code need to know of the library.
+
+# The parameter through which an API gives its workspace's size, the executor's own count of it, and the
+# macro that creates the executor.
+workspace-parameter: workspaceSize
+workspace-getter: GetWorkspaceSize
+executor-creator: CREATE_EXECUTOR
+# What adds a kernel to the executor, besides the steps in the nullable-namespace of faults.yaml.
+launchers: 'ADD_TO_LAUNCHER_LIST'
+# Steps that as a rule only describe a tensor anew, and launch nothing.
+view-steps: [Contiguous, Reshape, ReFormat, SqueezeNd, UnsqueezeNd]
+
+# The type of an API's tensors, and the macros that only record its arguments.
+tensor-type: aclTensor
+trace-macros: '^DFX_'
+
+# The functions that give the name of a dtype or a format, in host code and in API code.
+enum-to-text: {host: "Ops::Base::ToString", api: "op::ToString"}
+
+# What the platform gives, and never gives wrongly in practice.
+platform-values: '(?i)core_?num|ub_?size|aiv_?num'
+# The function that asks whether a fusion fits, and for which "no" is an ordinary answer.
+fusion-test: MeetRequirements
+
+# Shape inference: the context that it is given, and the test for a shape whose rank is not known yet.
+infer-shape-context: InferShapeContext
+unknown-rank-test: IsUnknownRank
+# What a definition says if the operator takes such shapes.
+dynamic-rank-flag: DynamicRankSupportFlag(true)
+# The call that registers dtype inference, and the ending of the file in which that belongs.
+dtype-inference: InferDataType
+graph-infer-ending: _graph_infer.cpp
+
+# Tiling: the macro that registers it, and the most dimensions that the library's kernels take.
+tiling-registration: IMPL_OP_OPTILING
+rank-getter: GetDimNum
+top-rank: 8

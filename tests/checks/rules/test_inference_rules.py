@@ -1,0 +1,68 @@
+import pytest
+
+from tests.support.cpp import HOST
+from tests.support.rules import hits
+
+INFER = "math/blend/op_host/blend_infershape.cpp"
+HANDLED = "if (IsUnknownRank(*x)) { return ge::GRAPH_SUCCESS; }"
+
+
+def refusal(test):
+    return f'OP_CHECK_IF({test}, OP_LOGE(context, "bad rank"), return ge::GRAPH_FAILED);'
+
+
+@pytest.mark.parametrize(
+    ("body", "flag", "count"),
+    [
+        (refusal("x->GetDimNum() != 4"), "true", 1),
+        (refusal("x->GetDimNum() != 3 && x->GetDimNum() != 4"), "true", 1),
+        (refusal("x->GetDimNum() < 2") + HANDLED, "false", 1),
+        (refusal("x->GetDimNum() != 4"), "false", 0),
+        (HANDLED + refusal("x->GetDimNum() != 4"), "true", 0),
+        (refusal("x->GetDimNum() > 8"), "true", 0),
+        (refusal("x->GetDimNum() != 1 && x->GetDimNum() != 4"), "true", 0),
+        (f"if (strict) {{ {refusal('x->GetDimNum() != 4')} }}", "true", 0),
+    ],
+)
+def test_only_a_check_that_an_unknown_rank_reaches_and_fails_is_reported(body, flag, count):
+    files = {
+        INFER: f"int Infer(gert::InferShapeContext* context) {{ auto x = context->GetInputShape(0); {body} }}\n",
+        "math/blend/op_host/blend_def.cpp": f"void Define() {{ config.DynamicRankSupportFlag({flag}); }}\n",
+    }
+    assert len(hits("unknown-rank", files)) == count
+
+
+@pytest.mark.parametrize(
+    ("readme", "body", "count"),
+    [
+        ("x支持0-8维。", "if (shape.GetDimNum() == 0) { return 1; }", 1),
+        ("维度不超过 8 维。", "if (x.GetDimNum() != y.GetDimNum()) { return 1; }", 1),
+        ("x支持0-8维。", "if (shape.GetDimNum() > MAX_RANK) { return 1; }", 0),
+        ("x支持1D~8D。", "size_t rank = Read(); if (rank > 8) { return 1; }", 0),
+        ("x支持任意维度。", "", 0),
+    ],
+)
+def test_only_a_documented_cap_with_no_rank_check_is_reported(readme, body, count):
+    tiling = f"int Tile() {{ {body} return 0; }}\nIMPL_OP_OPTILING(Blend).Tiling(Tile);\n"
+    assert [hit.line for hit in hits("rank-unchecked", {HOST: tiling, "math/blend/README.md": readme})] == [2] * count
+
+
+def test_a_tiling_that_builds_on_another_operators_may_be_checked_there():
+    files = {
+        HOST: '#include "math/base/op_host/base.h"\nIMPL_OP_OPTILING(Blend).Tiling(Tile);\n',
+        "math/base/op_host/base.h": "int Tile();\n",
+        "math/blend/README.md": "x支持0-8维。",
+    }
+    assert hits("rank-unchecked", files) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "others", "count"),
+    [
+        (INFER, {"math/blend/op_graph/blend_proto.h": ""}, 1),
+        (INFER, {}, 0),
+        ("math/blend/op_graph/blend_graph_infer.cpp", {}, 0),
+    ],
+)
+def test_dtype_inference_of_an_operator_with_a_graph_layer_belongs_there(path, others, count):
+    assert len(hits("infer-dtype-place", {path: "IMPL_OP(Blend).InferDataType(Infer);\n", **others})) == count
