@@ -6,7 +6,8 @@ factor has to be widened first.
 
 The rule speaks of products that grow with two axes of the input: a row's length times another variable, or three
 variables added to a tensor's address. It leaves out scratch memory, and the paths on which the profile's `kernel.yaml`
-expects no such input. It does not read the tiling, which may refuse large inputs.
+expects no such input. It does not read the tiling, which may refuse large inputs. An offset that may lie within
+one core's share needs a far larger input to wrap, and is P3.
 
 ## Bad
 
@@ -95,7 +96,7 @@ def _fault(context: Context, path: str, product: Product) -> Hit | None:
     else:
         return None
     whole = product.is_base or is_whole(file, product.tensor)
-    size = Text("a large tensor", "张量较大") if whole else Text("a large per-core share", "单核数据量较大")
+    size = Text("a large tensor", "张量较大") if whole else Text("a very large input", "输入极大")
     message = Text(
         f"{cause.en}, so the offset into `{product.tensor}` wraps for {size.en}. {cure.en}",
         f"{cause.zh}，{size.zh}时 `{product.tensor}` 的偏移会溢出。{cure.zh}",

@@ -64,7 +64,7 @@ def _fault(context: Context, operator: str) -> Hit | None:
     hosts, kernels = ([place.path for place in places if place.layer == layer] for layer in ("host", "kernel"))
     if any(setter.encode() in (context.read(path) or b"") for path in hosts):
         return None
-    wait = _first_call(context, kernels, barrier, rb"(?:<\w+>)?\(\s*\)\s*;")
+    wait = _first_call(context, kernels, barrier, rb"(?:<\w+>)?\([\w\s,>.-]{0,200}\)\s*;")
     launch = _first_call(context, hosts, counter, rb"\((?!\s*1U?\s*\))") if wait else None
     # A folder with no definition is shared code, whose callers may set the mode.
     if not wait or not launch or not any(b"OpDef" in (context.read(path) or b"") for path in hosts):

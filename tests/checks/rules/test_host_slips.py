@@ -38,6 +38,7 @@ def test_a_variable_that_may_be_used_is_not(body):
     [
         ("context->SetBlockDim(n);", "AscendC::SyncAll();", 1),
         ("context->SetBlockDim(n); context->SetScheduleMode(1);", "SyncAll();", 0),
+        ("context->SetBlockDim(n);", "SyncAll(flagsGm, flags);", 1),
         ("context->SetBlockDim(1);", "SyncAll();", 0),
         ("return SharedTiling(context);", "SyncAll();", 0),
         ("context->SetBlockDim(n);", "MySyncAll(); // SyncAll();", 0),
