@@ -53,11 +53,11 @@ class BinaryConfig(OperatorRule):
     default = False
 
     def examines(self, place: Place) -> bool:
-        return place.layer == "host" and place.name.endswith((".json", ".ini"))
+        return place.layer == "host" and place.name.endswith("_def.cpp")
 
     def check(self, context: Context, operator: str) -> Iterator[Hit]:
         section, places = context.profile.section("build"), context.files(operator)
-        defining = [one.path for one in places if one.layer == "host" and one.name.endswith("_def.cpp")]
+        defining = [one.path for one in places if self.examines(one)]
         if len(defining) != 1:
             return
         definition = cpp_file(context, defining[0])
@@ -66,7 +66,7 @@ class BinaryConfig(OperatorRule):
             return
         # An API that is written by hand chooses among the kernels without asking the definition.
         tables = [] if any(one.layer == "api" and one.is_cpp for one in places) else dtype_tables(definition)
-        for place in filter(self.examines, places):
+        for place in (one for one in places if one.layer == "host"):
             if place.name.endswith(section["key-file-ending"]):
                 yield from _foreign_section(context, place, added[0].decode())
             elif place.name.endswith(section["binary-file-ending"]) and context.read(place.path):
@@ -154,9 +154,9 @@ def _ignores_attributes(context: Context, place: Place, chip: str) -> bool:
     section = context.profile.section("build")
     key_file = place.path.removesuffix(section["binary-file-ending"]) + section["key-file-ending"]
     settings = dict(_SETTING.findall(context.read(key_file) or b""))
-    kernel_build = context.read(f"{place.operator}/{section['kernel-folder']}/CMakeLists.txt") or b""
+    builds = (context.read(one.path) or b"" for one in context.files(place.operator or "") if one.layer == "build")
     mode = settings.get(chip.encode(errors="replace"), settings.get(b"default", b"0"))
-    return mode == b"0" and section["key-mode-keyword"].encode() not in kernel_build
+    return mode == b"0" and not any(section["key-mode-keyword"].encode() in build for build in builds)
 
 
 def _repeats(entries: list[Binary], ignores_attributes: bool) -> list[tuple[Binary, Binary]]:

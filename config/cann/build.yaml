@@ -34,7 +34,7 @@ chips: [ascend031, ascend035, ascend310b, ascend310p, ascend350, ascend910, asce
 # In config/<chip>/: the list of kernels to compile, and the file that says what tells them apart.
 binary-file-ending: _binary.json
 key-file-ending: _simplified_key.ini
-# The same setting in a kernel's CMake file.
+# The same setting in CMake.
 key-mode-keyword: SIMPLIFIED_KEY
 # The dtypes of such a list whose name in a definition is not `DT_` and the same in capitals.
 dtypes: {float32: DT_FLOAT, float64: DT_DOUBLE, bfloat16: DT_BF16}
