@@ -37,7 +37,6 @@ class HeaderNamespace(FileRule):
     id = "header-namespace"
     severity = "P3"
     title = Text("A header opens a namespace for all who include it", "头文件在全局作用域导入命名空间")
-    default = False
     added_only = True
 
     def examines(self, place: Place) -> bool:

@@ -48,7 +48,6 @@ class LogWidth(FileRule):
     id = "log-width"
     severity = "P3"
     title = Text("A placeholder of the wrong width or sign", "占位符的位宽或符号与参数不符")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return is_built_for_host(place)
@@ -56,7 +55,7 @@ class LogWidth(FileRule):
     @limited
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         for log in logs_in(context, place.path):
-            if wrong := list(_misfits(context, log)):
+            if wrong := list(dict.fromkeys(_misfits(context, log))):
                 yield _hit(log, wrong)
 
 

@@ -43,7 +43,6 @@ class LooseCast(FileRule):
     id = "loose-cast"
     severity = "P3"
     title = Text("A cast that checks nothing", "不做类型检查的强制转换")
-    default = False
     added_only = True
 
     def examines(self, place: Place) -> bool:

@@ -42,8 +42,9 @@ _FROM_THE_END = re.compile(rb" - " + _NUMBER)
 _LIMIT = re.compile(rb"[<>](?<= .)=? (?=\d\d)" + _NUMBER + rb"(?=[);]| [&|?])")
 _RANK = re.compile(rb"(?i)(?:dim_?(?:num|s|count|size)|rank|axis(?:num)?)[_\d]?(?:\(\))?$")
 _CONSTANT = re.compile(rb"\b(?:constexpr|static_assert)\b|\bconst \w+ [A-Z_\d]+ =")
-_ONLY_ASSIGNED = re.compile(rb"\w = [\w:.<>()*\[\]-]++$")
-_ENDS = re.compile(rb"\)*+;")
+_ONLY_ASSIGNED = re.compile(rb"\w = (?:[^;?]*+\?(?:[^;]* :)?\s*+)?[\w:.<>()*\[\]-]++$")
+_ENDS = re.compile(rb"\)*+(?:;| :)")
+_SHIFT = re.compile(rb"1[uUlL]* << ")  # after which a limit is the width of a word
 _REACH = 200
 
 
@@ -94,7 +95,8 @@ def _suspects(file: CppFile) -> Iterator[tuple[re.Match[bytes], Text]]:
         if _RANK.search(code, max(0, match.start() - 12), match.start()) and not _is_named(code, match):
             yield match, axis
     for match in _LIMIT.finditer(code):
-        yield match, Text("sets a limit", "用作阈值")
+        if int(match[1][:3]) not in (32, 64) or not _SHIFT.search(code, match.end(), match.end() + 80):
+            yield match, Text("sets a limit or a count", "用作阈值或次数")
 
 
 def _is_named(code: bytes, match: re.Match[bytes]) -> bool:

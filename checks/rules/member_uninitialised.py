@@ -51,7 +51,6 @@ class MemberUninitialised(FileRule):
     id = "member-uninitialised"
     severity = "P3"
     title = Text("A member has no first value", "成员变量未初始化")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return is_built_for_host(place)

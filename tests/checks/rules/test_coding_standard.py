@@ -19,6 +19,8 @@ from tests.support.rules import hits
         ("Use(shape.GetDim(2)); // the height", None),
         ("// the widest stride\nif (stride > 63) {}", None),
         ("int64_t height = x->GetViewShape().GetDim(2); size_t rowAxis = rank - 2;", None),
+        ("int64_t height = isPlanar ? x.GetDim(2) : x.GetDim(3);", None),
+        ("mask = count >= 64 ? ~0ULL : (1ULL << count) - 1;", None),
         ("constexpr size_t ROW_AXIS = RANK - 2;", None),
     ],
 )
@@ -43,3 +45,37 @@ def test_only_a_header_that_opens_a_namespace_globally_is_reported():
     text = "namespace blend {\nusing namespace ge;\n}\nusing namespace std;\n// using namespace op;\n"
     found = hits("header-namespace", {HOST: text, HOST.replace(".cpp", ".h"): text})
     assert [(hit.path[-2:], hit.line) for hit in found] == [(".h", 4)]
+
+
+TILING = """class Base { virtual int Key(); };
+class A : public Base {
+    int Run(); int Key(); int Size() const; int Grow();
+    int64_t rows_; Plan plan_; Context* context_;
+};
+"""
+
+
+@pytest.mark.parametrize(
+    ("method", "count"),
+    [
+        ("Run() { return rows_ * Size() + context_->GetBlockDim(); }", 1),
+        ("Run() { int rows_ = 0; OP_LOGD(context_, text); return ++rows_; }", 1),
+        ("Run() const { return rows_; }", 0),
+        ("Key() { return rows_; }", 0),
+        ("Run() { return Grow(); }", 0),
+        ("Run() { this->rows_ <<= 1; return 0; }", 0),
+        ("Run() { return ++rows_; }", 0),
+        ("Run() { return Fill(1, rows_); }", 0),
+        ("Run() { auto& rows = rows_; return 0; }", 0),
+        ("Run() { return plan_.Next(); }", 0),
+        ("Run() { return context_->SetBlockDim(1); }", 0),
+        ("Run() { return Visit(this); }", 0),
+        ("Run() { unseen[0].rows = 1; return 0; }", 0),
+    ],
+)
+def test_const_method(method, count):
+    assert len(hits("const-method", {HOST: f"{TILING}int A::{method}\n"})) == count
+
+
+def test_a_method_may_override_one_of_a_base_that_is_out_of_sight():
+    assert hits("const-method", {HOST: "class A : public Unseen { int Run() { return 1; } };\n"}) == []

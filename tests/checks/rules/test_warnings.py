@@ -52,7 +52,7 @@ def test_sign_compare(test, words):
         ('"%d", axis', "write `%ld`, not `%d`"),
         ('"%s " "%ld", name, x->GetDimNum()', "write `%zu`, not `%ld`"),
         ('"%lu", cores', "write `%u`"),
-        ('"%d %d %d %d", axis, axis, rank, rank', "1 more"),
+        ('"%d %d %d %d", axis, axis + 1, rank, cores', "1 more"),
         ('"%lld %lu %u %d", axis, rank, cores, step', None),
         ('"%d %u %u", flag, flag, 1', None),
         ('"%d", unknown', None),
