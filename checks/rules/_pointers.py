@@ -105,6 +105,11 @@ def _macro_dereferences(function: Function, name: str, position: int) -> bool:
     return is_used and not any(part.kind == "null" for part in parts)
 
 
+def is_optional(name: str) -> bool:
+    """Whether an API's parameter is named as one that may be left out."""
+    return "optional" in name.lower()
+
+
 def last_word(code: bytes) -> bytes:
     """Many times quicker than a pattern that ends in `$`."""
     return code[len(code.rstrip(_WORD_BYTES)) :]

@@ -28,7 +28,7 @@ from checks.cpp.file import cpp_file
 from checks.cpp.function import Function
 from checks.layout import Place
 from checks.rule import FileRule, Hit
-from checks.rules._pointers import NullStyle, call_around, callee_of, events
+from checks.rules._pointers import NullStyle, call_around, callee_of, events, is_optional
 from checks.text import Text
 
 _MAX_CALL_DEPTH = 4
@@ -47,7 +47,7 @@ class DtypeUnchecked(FileRule):
         style, section = context.profile.view(NullStyle), context.profile.section("host")
         for function in cpp_file(context, place.path).functions:
             for name, declared in function.parameters if style.entry_points.search(function.name) else ():
-                is_input = declared.replace(" ", "") == f"const{section['tensor-type']}*" and "Optional" not in name
+                is_input = declared.replace(" ", "") == f"const{section['tensor-type']}*" and not is_optional(name)
                 steps = _steps_reached(function, name) if is_input and name and b"Check" in function.code else None
                 if steps and steps.isdisjoint(section["view-steps"]):
                     step = min(steps)

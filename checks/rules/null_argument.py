@@ -2,7 +2,8 @@
 
 The API's page promises an error code for a null argument, and the process crashes instead. Calls to functions of the
 same file are followed. It is no finding if the pointer was first handed to code that cannot be seen, which may check
-it. Where a check does come, but too late, `null-before-check` speaks instead.
+it. Where a check does come, but too late, `null-before-check` speaks instead, and `null-optional` of an optional
+argument.
 
 ## Bad
 
@@ -29,7 +30,7 @@ from checks.cpp.file import cpp_file
 from checks.cpp.function import Function
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
-from checks.rules._pointers import NullStyle, always_runs, callee_of, events, meaning
+from checks.rules._pointers import NullStyle, always_runs, callee_of, events, is_optional, meaning
 from checks.rules._text import limited
 from checks.text import Text
 
@@ -52,7 +53,7 @@ class NullArgument(FileRule):
         for function in file.functions:
             for name, declared in function.parameters if style.entry_points.search(function.name) else ():
                 is_handle = declared.removeprefix("const ").rstrip("* ") in handles and declared.count("*") == 1
-                trail = _first_use(function, name) if is_handle and name else None
+                trail = _first_use(function, name) if is_handle and name and not is_optional(name) else None
                 if isinstance(trail, list):
                     message = Text(
                         f"`{name}` comes from the user and is dereferenced with no null check before it, so a null "

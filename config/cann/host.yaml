@@ -27,6 +27,8 @@ infer-shape-context: InferShapeContext
 unknown-rank-test: IsUnknownRank
 # What a definition says if the operator takes such shapes.
 dynamic-rank-flag: DynamicRankSupportFlag(true)
+# The helper that, given no count, broadcasts the first two inputs alone.
+pair-broadcast: InferShape4Broadcast
 # The call that registers dtype inference, and the ending of the file in which that belongs.
 dtype-inference: InferDataType
 graph-infer-ending: _graph_infer.cpp

@@ -91,3 +91,20 @@ SUM = "auto sum = l0op::Add(x, y, e);"
 )
 def test_only_a_result_that_goes_to_a_step_untested_is_reported(body, count):
     assert len(api_hits("step-unchecked", body)) == count
+
+
+@pytest.mark.parametrize(
+    ("body", "count"),
+    [
+        ("if (Odd(x) || biasOptional->IsEmpty()) { Warn(); }", 1),
+        ("if (biasOptional != nullptr) { Use(biasOptional); } CheckRank(biasOptional);", 1),
+        ("if (biasOptional != nullptr && biasOptional->IsEmpty()) { Warn(); }", 0),
+        ("if (hasBias) { CheckRank(biasOptional); }", 0),
+        ("if (!biasOptional) { return BAD; } CheckRank(biasOptional);", 0),
+        ("if (plain) { return ACLNN_SUCCESS; } CheckRank(biasOptional);", 0),
+        ("CheckOne(biasOptional); CheckRank(biasOptional);", 0),
+    ],
+)
+def test_only_an_optional_argument_that_null_can_reach_is_reported(body, count):
+    files = {API: f"{HELPERS}int aclnnBlendGetWorkspaceSize(const aclTensor* biasOptional) {{ {body} }}\n"}
+    assert (len(hits("null-optional", files)), hits("null-argument", files)) == (count, [])

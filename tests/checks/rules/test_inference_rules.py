@@ -66,3 +66,18 @@ def test_a_tiling_that_builds_on_another_operators_may_be_checked_there():
 )
 def test_dtype_inference_of_an_operator_with_a_graph_layer_belongs_there(path, others, count):
     assert len(hits("infer-dtype-place", {path: "IMPL_OP(Blend).InferDataType(Infer);\n", **others})) == count
+
+
+@pytest.mark.parametrize(
+    ("inputs", "use", "count"),
+    [
+        ("xyz", "IMPL_OP_INFERSHAPE(Blend).InferShape(Ops::Base::InferShape4Broadcast);", 1),
+        ("xyz", "int Infer(Context* context) { return InferShape4Broadcast(context); }", 1),
+        ("xyz", "int Infer(Context* context) { return InferShape4Broadcast(context, 3); }", 0),
+        ("xy", "IMPL_OP_INFERSHAPE(Blend).InferShape(Ops::Base::InferShape4Broadcast);", 0),
+    ],
+)
+def test_only_a_third_input_left_out_of_the_broadcast_is_reported(inputs, use, count):
+    declared = " ".join(f'this->Input("{name}");' for name in inputs)
+    definition = f"class Blend : public OpDef {{ Blend() {{ {declared} }} }};\n"
+    assert len(hits("broadcast-inputs", {INFER: use + "\n", "math/blend/op_host/blend_def.cpp": definition})) == count

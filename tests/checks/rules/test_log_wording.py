@@ -88,3 +88,18 @@ def test_only_a_plural_macro_with_one_name_and_value_is_reported(macro, argument
 def test_only_an_error_log_for_a_fusion_that_does_not_fit_is_reported(caller, check, count):
     text = f"bool Fits() {{ {check} return true; }}\nbool Pass::{caller}() {{ return Fits(); }}\n"
     assert len(hits("log-level", {"math/blend/op_graph/blend_pass.cpp": text})) == count
+
+
+@pytest.mark.parametrize(
+    ("text", "getter", "count"),
+    [
+        ("The format must be ND, got %s", "GetViewShape", 1),
+        ("The format must be ND, got %s", "GetDataType", 1),
+        ("The format must be ND, got %s", "GetStorageFormat", 0),
+        ("The format must be ND for the shape %s", "GetViewShape", 0),
+        ("This dtype is refused, shown: %s", "GetViewShape", 0),
+    ],
+)
+def test_only_a_message_that_prints_another_property_than_it_and_its_guard_name_is_reported(text, getter, count):
+    body = f'if (x->GetStorageFormat() != FORMAT_ND) {{ OP_LOGE(1, "{text}", ToString(x->{getter}()).GetString()); }}'
+    assert len(hits_in("log-wrong-aspect", body)) == count
