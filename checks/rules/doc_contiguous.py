@@ -36,7 +36,6 @@ class DocContiguous(OperatorRule):
     id = "doc-contiguous"
     severity = "P2"
     title = Text("A non-contiguous output is promised but not handled", "文档声明支持非连续输出，但接口未处理")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return is_contract_doc(place) or (bool(place.operator) and place.is_cpp and place.layer == "api")

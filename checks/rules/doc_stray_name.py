@@ -39,6 +39,7 @@ from checks.text import Text
 _NAME = re.compile(NAME, re.A)
 _WORD = re.compile(r"[A-Za-z]\w*", re.A)
 _MAX_NOTES = 10
+_MAX_SECTIONS = 40
 
 
 class DocStrayName(OperatorRule):
@@ -66,12 +67,12 @@ def _strays(page: Page, vocabulary: Vocabulary, conventions: Conventions) -> Ite
         return
     overview = (block for section in page.sections if section.overview for block in section.body)
     formula = {fold(word) for cell in _cells(overview) for word in _WORD.findall(cell.source.replace("\\_", "_"))}
-    everywhere = [*tabled, *(name for names in shown.values() for name in names)]
-    for section in page.sections:
+    everywhere = {*tabled, *(name for names in shown.values() for name in names)}
+    for section in page.sections[:_MAX_SECTIONS]:
         if section.overview:
             continue
         is_own = section.interface.endswith(vocabulary.first_stage) and section.interface in shown
-        names = [*shown[section.interface], *(row.name for row in section.rows)] if is_own else everywhere
+        names = {*shown[section.interface], *(row.name for row in section.rows)} if is_own else everywhere
         known = _spellings(names, vocabulary)
         # On a page of two functions, the in-place one's text often keeps the other's name for its tensor.
         others = {name for name in everywhere if name not in names and name + vocabulary.name_suffixes[-1] in names}
@@ -86,7 +87,7 @@ def _strays(page: Page, vocabulary: Vocabulary, conventions: Conventions) -> Ite
                         yield name, cell.line
 
 
-def _spellings(names: list[str], vocabulary: Vocabulary) -> set[str]:
+def _spellings(names: Iterable[str], vocabulary: Vocabulary) -> set[str]:
     """Each name, and what is left of it without its suffixes or its number."""
     found = set()
     for name in map(fold, names):

@@ -40,7 +40,6 @@ class ExampleCall(FileRule):
     id = "example-call"
     severity = "P2"
     title = Text("An example's call does not fit the declaration", "示例的调用与函数声明不符")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return place.operator is not None and may_hold_examples(place)

@@ -43,10 +43,11 @@ _FLOATS = {b"float": 4, b"double": 8}
 _SIZES = {b"char": 1, b"short": 2, b"int": 4, b"long": 8, **_FLOATS} | {
     b"%sint%d_t" % (sign, 8 * size): size for sign in (b"", b"u") for size in (1, 2, 4, 8)
 }
-_VECTOR = re.compile(rb"vector<([\w:]+)>\s+(\w+)\s*(?:=\s*)?(?:\{([^{};]*)\}|\(([^;]*)\))?\s*;")
+_VECTOR = re.compile(rb"vector<([\w:]+)>\s+(\w+)\s*(?:=\s*)?(?:\{([^{};]*)\}|\(([^;]{0,200})\))?\s*;")
 _NUMBER = re.compile(rb"\s*(-?\d{1,9}(?:\.\d*)?)f?\s*")
 _PRODUCT = re.compile(rb"\s*\d{1,9}(?:\s*\*\s*\d{1,9}){0,7}\s*")
-_MAX_CALLS = 50
+_MAX_CALLS = 20
+_MAX_DISTANCE = 20_000
 _LOWEST_FLOAT_BITS = 1 << 23  # an integer from here on may be the bits of a float
 
 
@@ -145,6 +146,8 @@ def _latest(vectors: dict[bytes, list[_Vector]], name: bytes, offset: int) -> _V
 
 def _is_touched(example: Example, name: bytes, start: int, end: int) -> bool:
     """Whether a vector may be changed between two offsets."""
+    if end - start > _MAX_DISTANCE:
+        return True
     between = example.template.helper_call.sub(b"", example.code[start:end])
     return name in between and bool(re.search(rb"\b%s\b(?!\.size\(|\)\s*[,;)])" % name, between))
 

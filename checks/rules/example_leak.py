@@ -36,6 +36,7 @@ from checks.rules._text import limited
 from checks.text import Text
 
 _MAX_NAMES = 200
+_MAX_USES = 5000
 _CALLEE = re.compile(rb"(\w+)\s*(?:<[^<>]*>)?$")
 _BRANCH = re.compile(rb"\b(?:else|case)\b|#")
 _FAILS = re.compile(rb"[^{}]{0,300}?return (?:FAILED|-1);\s*\}")
@@ -145,7 +146,7 @@ def _sessions(example: Example) -> Iterator[tuple[int, Text]]:
 
 def _callee(code: bytes, at: int) -> bytes:
     """The function among whose arguments an offset lies."""
-    statement = code.rfind(b";", 0, at) + 1
+    statement = max(code.rfind(b";", 0, at) + 1, at - 2000)
     opening = outline.opening(code, at, statement)
     callee = _CALLEE.search(code, max(statement, opening - 80), opening) if code[opening] == ord("(") else None
     return callee[1] if callee else b""
@@ -154,6 +155,8 @@ def _callee(code: bytes, at: int) -> bytes:
 def _leaks(code: bytes, declared: re.Match[bytes], style: Handles) -> bool:
     """Whether the handle is created, and goes nowhere but into null checks and the API's own calls."""
     name, created = declared[2], False
+    if code.count(name) > _MAX_USES:
+        return False
     for at in find_word(code, name, declared.start(2)):
         end, callee = at + len(name), _callee(code, at)
         if _HARMLESS_AFTER.match(code, end):

@@ -39,13 +39,13 @@ from checks.text import Text
 
 _LAST_SEMICOLON = re.compile(rb"return(?: [\w-]+)?(;)\s*\);")
 _INFO_FAILURE = re.compile(
-    rb'- (INFO) - [^"\n]{0,200}\b[Ff]ailed\b[^\n]*\n(?:[^\n{}]*\n){0,3}?\s*return (?:FAILED|-1);'
+    rb'- (INFO) - (?>[^"\n]{0,120}?\b[Ff]ailed\b)[^\n]{0,200}+\n(?:[^\n{}]{0,200}+\n){0,3}?\s*return (?:FAILED|-1);'
 )
 _ANNOUNCEMENT = re.compile("// *创建 *([A-Za-z]\\w*) +aclTensor *\n[ \t]*\\w+ = ".encode())
 _LABEL = re.compile(rb'PRINT\("(?!error|wrong)([a-z]{3,20}) result\[')
 _LOCAL = re.compile(
     rb"\n[ \t]++(?:float|double|bool|u?int\d*(?:_t)?|std::vector<\w+>|void ?\*|acl\w+ ?\*) *+\b(\w++)"
-    rb"(?: = [^;()]{0,2000}+|\([\w ,.*]{0,200}+\))?;"
+    rb"(?: = [^;()]{0,500}+|\([\w ,.*]{0,200}+\))?;"
 )
 _WORD = re.compile(rb"\w+")
 
@@ -135,8 +135,8 @@ def _leftovers(path: str, example: Example) -> Iterator[Hit]:
     if unused:
         names = ", ".join(f"`{match[1].decode()}`" for match in unused)
         message = Text(
-            f"The example declares {names} without any use. Remove what is not needed.",
-            f"示例声明了 {names} 却从未使用。请删除不需要的变量。",
+            f"The example declares {names} without any use. Use it or remove it.",
+            f"示例声明了 {names} 却从未使用。请使用或删除。",
         )
         yield Hit(
             path,

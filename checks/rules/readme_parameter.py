@@ -160,12 +160,13 @@ class _Table:
     def directions(self) -> Iterator[Fault]:
         """An API has no attributes, so a table without any may be the API's."""
         tells_attributes = not self._has_api or any(row.direction == "attribute" for row in self._rows)
+        stated_kinds: dict[str, set[str | None]] = {}
+        for row in self._rows:
+            stated_kinds.setdefault(self._bare(row.name), set()).add(_KINDS.get(row.direction))
         groups: dict[tuple[str, str], list[tuple[Row, Entry]]] = {}
         for row, entries in self._matched():
             stated, entry = _KINDS.get(row.direction), entries[0]
-            others = {
-                _KINDS.get(other.direction) for other in self._rows if self._bare(other.name) == self._bare(row.name)
-            }
+            others = stated_kinds[self._bare(row.name)]
             is_swapped = {stated, entry.kind} == {"input", "attribute"} and tells_attributes and len(entries) == 1
             if stated and entry.kind not in others and (is_swapped or (stated == "output" and row.name == entry.name)):
                 is_both = any(other.kind == stated for other in entries)

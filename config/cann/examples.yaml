@@ -8,7 +8,7 @@ check-macro: CHECK_RET
 
 device-allocator: aclrtMalloc
 device-releaser: aclrtFree
-releasers: 'aclrtFree|aclDestroy\w+'
+releasers: 'aclrtFree|aclDestroy\w{1,30}'
 # Calls that use a device address and do not free it.
 device-borrowers: 'aclnn|aclCreateTensor|CreateAclTensor|aclrtMalloc|aclrtMem|Print'
 # (destination, its size, source, count, direction)
@@ -22,7 +22,7 @@ scalar-creator: aclCreateScalar
 # The path of an API's header, of one that gathers many, and a call of an API's first stage.
 api-header: '(?:^|/)aclnn(?:op/|_(?!base))'
 umbrella-header: aclnn_ops
-first-stage: '(aclnn\w+GetWorkspaceSize)\('
+first-stage: '(aclnn(?<!\waclnn)\w{1,100}GetWorkspaceSize)\('
 
 integer-dtypes: 'INT|BOOL'
 # Each dtype's size in bytes, and the host type that holds it. An integer of that size stands in where C++ has none.
