@@ -11,6 +11,7 @@ from checks.cpp.source import Source, source_of
 from checks.layout import Place
 
 MAX_HITS = 10  # in one file
+MAX_EXAMINED = 200  # candidates in one file, each of which may cost a pass over it
 
 
 def may_be_device_code(place: Place) -> bool:

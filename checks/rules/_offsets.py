@@ -9,6 +9,7 @@ from typing import NamedTuple
 from checks.cpp.file import CppFile
 from checks.cpp.parentheses import closing
 from checks.profile import Profile
+from checks.rules._kernels import MAX_EXAMINED
 
 Span = tuple[int, int]
 
@@ -106,12 +107,12 @@ class Offsets:
         """The assignments that may reach a name: for a parameter, those to its namesake in a caller."""
         file = self._file
         user = file.function_at(at)
-        if user is None or (name, user.start) in self._followed:
+        if user is None or (name, user.start) in self._followed or len(self._followed) > MAX_EXAMINED:
             return
         self._followed.add((name, user.start))
         is_parameter = any(parameter.name == name.decode() for parameter in user.parameters)
         is_local = not is_parameter and file.source.declarations.local(name, at) is not None
-        for write in file.source.assigned(name.decode()):
+        for write in file.source.assigned(name.decode())[:MAX_EXAMINED]:
             writer, value = file.function_at(write), _VALUE.match(self._code, write + len(name))
             if writer is None or value is None:
                 continue

@@ -31,7 +31,7 @@ from checks.context import Context
 from checks.cpp.source import Source
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
-from checks.rules._kernels import MAX_HITS, device_source, language, may_be_device_code
+from checks.rules._kernels import MAX_EXAMINED, MAX_HITS, device_source, language, may_be_device_code
 from checks.text import Text
 
 _BRACE = re.compile(rb"[{}]")
@@ -55,12 +55,12 @@ class MaskCount(FileRule):
 
 def _faults(source: Source, maker: str) -> Iterator[Hit]:
     call = re.compile(rb"%s<[^;()]{1,80}>\((\w++)\)" % maker.encode())
-    for name in dict.fromkeys(call.findall(source.data)):
+    for name in islice(dict.fromkeys(call.findall(source.data)), MAX_EXAMINED):
         reduction = re.compile(rb"%s(?<![\w.>]%s) (?:-=|= [^;]{0,80}?\b%s - )" % (name, name, name))
         if not reduction.search(source.data):
             continue
         code = source.code
-        for made in call.finditer(code):
+        for made in islice(call.finditer(code), MAX_EXAMINED):
             if made[1] == name and (again := reduction.search(code, made.end(), _end_of_block(code, made.end()))):
                 count = name.decode()
                 message = Text(

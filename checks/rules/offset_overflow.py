@@ -28,7 +28,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from checks.context import Context
 from checks.cpp.file import cpp_file
@@ -37,7 +37,7 @@ from checks.cpp.types import Types, types_in
 from checks.layout import Place
 from checks.rule import FileRule, Hit
 from checks.rules._code import identity, quote
-from checks.rules._kernels import MAX_HITS, device_source, language, may_be_device_code
+from checks.rules._kernels import MAX_EXAMINED, MAX_HITS, device_source, language, may_be_device_code
 from checks.rules._offsets import GlobalMemory, Offsets, Product, Span, is_whole, last_name
 from checks.text import Text
 
@@ -61,7 +61,7 @@ class OffsetOverflow(FileRule):
         if not any(map(memory.row_lengths.search, factors)) and not memory.triple.search(source.data):
             return
         found: dict[str | None, Hit] = {}
-        for product in Offsets(cpp_file(context, place.path)).products():
+        for product in islice(Offsets(cpp_file(context, place.path)).products(), MAX_EXAMINED):
             if len(found) < MAX_HITS and (hit := _fault(context, place.path, product)):
                 found.setdefault(hit.key, hit)
         yield from {hit.line: hit for hit in found.values()}.values()

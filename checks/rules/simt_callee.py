@@ -28,7 +28,7 @@ from checks.context import Context
 from checks.cpp.file import CppFile, cpp_file
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
-from checks.rules._kernels import MAX_HITS, device_source, language, may_be_device_code
+from checks.rules._kernels import MAX_EXAMINED, MAX_HITS, device_source, language, may_be_device_code
 from checks.text import Text
 
 
@@ -56,7 +56,7 @@ def _faults(file: CppFile) -> Iterator[Hit]:
             for name, at in function.called:
                 if code[at - 1] not in b".>:" and name != "constexpr":
                     calls.setdefault(name, at)
-    for name, at in calls.items():
+    for name, at in islice(calls.items(), MAX_EXAMINED):
         if note := _unmarked(file, name, marks):
             mark = names["thread-callee"]
             message = Text(

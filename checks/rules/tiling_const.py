@@ -31,7 +31,7 @@ from checks.cpp.masking import blank_literals
 from checks.cpp.source import find_word
 from checks.layout import Place
 from checks.rule import FileRule, Hit
-from checks.rules._kernels import MAX_HITS, any_of, device_source, language, may_be_device_code
+from checks.rules._kernels import MAX_EXAMINED, MAX_HITS, any_of, device_source, language, may_be_device_code
 from checks.text import Text
 
 _LOOK_BACK = 100
@@ -59,7 +59,7 @@ class TilingConst(FileRule):
 
 def _faults(file: CppFile, operator: str) -> Iterator[Hit]:
     names = language(file.context)
-    for function in file.functions:
+    for function in file.functions[:MAX_EXAMINED]:
         for name, kind in function.parameters:
             is_writable = names["tiling-type"] in kind and "const" not in kind and ("*" in kind or "&" in kind)
             if is_writable and _is_handed_over(function, operator, "*" in kind):
