@@ -41,7 +41,6 @@ class CopiedGetter(FileRule):
     id = "copied-getter"
     severity = "P1"
     title = Text("A copied line reads the same input again", "复制的代码重复读取了同一个输入")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return is_host_side(place)

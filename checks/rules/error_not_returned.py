@@ -46,7 +46,6 @@ class ErrorNotReturned(FileRule):
     id = "error-not-returned"
     severity = "P2"
     title = Text("An error is logged and not returned", "打印了错误却没有返回失败")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return is_host_side(place)
@@ -59,7 +58,7 @@ class ErrorNotReturned(FileRule):
                 continue
             function, guard, returns = log.function, log.guard, return_type(log.function)
             can_report = returns in reporting or returns.endswith("*")
-            if not can_report or not guard or guard.macro or not _goes_on(guard):
+            if not can_report or not guard or guard.macro or "DBG" in log.words or not _goes_on(guard):
                 continue
             test = quote(function.file.text(guard.test.start, guard.test.end))
             message = Text(

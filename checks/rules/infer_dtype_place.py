@@ -34,7 +34,6 @@ class InferDtypePlace(FileRule):
     severity = "P3"
     title = Text("Dtype inference is registered in op_host", "数据类型推导注册在 op_host 中")
     added_only = True
-    default = False
 
     def examines(self, place: Place) -> bool:
         return place.is_cpp and place.operator is not None and place.layer == "host"
@@ -48,7 +47,8 @@ class InferDtypePlace(FileRule):
         if (at := source.code.find(call)) >= 0:
             home = f"op_graph/{operator.rpartition('/')[2]}{section['graph-infer-ending']}"
             message = Text(
-                f"Only graphs use `{section['dtype-inference']}`, so it is delivered from `{home}`. Move it there.",
-                f"`{section['dtype-inference']}` 仅用于图模式，应交付在 `{home}` 中。请移到该文件。",
+                f"Only graphs use `{section['dtype-inference']}`, so it is delivered from `{home}`. "
+                "Move it there, with its tests.",
+                f"`{section['dtype-inference']}` 仅用于图模式，应交付在 `{home}` 中。请连同其用例一起迁移。",
             )
             yield Hit(place.path, source.line(at), message)

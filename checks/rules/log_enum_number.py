@@ -23,6 +23,7 @@ from collections.abc import Iterator
 
 from checks.context import Context
 from checks.cpp.expr import Expr
+from checks.cpp.logic import is_constant
 from checks.cpp.logs import Log, logs_in
 from checks.layout import Place
 from checks.rule import FileRule, Hit
@@ -44,7 +45,6 @@ class LogEnumNumber(FileRule):
     severity = "P3"
     title = Text("An error shows a dtype or format as a number", "报错以数字显示数据类型或格式")
     added_only = True
-    default = False
 
     def examines(self, place: Place) -> bool:
         return is_host_side(place)
@@ -55,7 +55,7 @@ class LogEnumNumber(FileRule):
             if not (log.is_error and _is_suspect(log) and log.arguments):
                 continue
             found = next(((value, kind) for value in _numbers(log) if (kind := _enum_of(log, value))), None)
-            if found is None or _is_named_too(log, found[0]):
+            if found is None or _is_named_too(log, found[0]) or _is_fixed(log, found[0]):
                 continue
             file, aspect = log.function.file, ASPECT_NAMES[found[1]]
             shown = quote(found[0].key if found[0].kind == "name" else file.text(found[0].start, found[0].end))
@@ -103,3 +103,9 @@ def _enum_of(log: Log, value: Expr, depth: int = 0) -> str | None:
 def _is_named_too(log: Log, value: Expr) -> bool:
     calls = (call for part in log.parts for call in part.walk() if call.kind == "call" and call.name != "to_string")
     return any(value in call.args and re.search("Str|Name", call.name) and len(call.args) == 1 for call in calls)
+
+
+def _is_fixed(log: Log, value: Expr) -> bool:
+    """Whether the guard leaves it only one value, so that its name would add nothing."""
+    test = log.condition
+    return test is not None and test.name == "==" and value in test.args and any(map(is_constant, test.args))

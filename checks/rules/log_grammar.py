@@ -33,10 +33,12 @@ from checks.rules._text import limited
 from checks.text import Text
 
 _COMPARATIVE = "greater|bigger|larger|smaller|less|lower|higher"
+_OBJECT = r" (?!(?:in|on|at|by|for|of|when|if|and|or|yet|now|currently|here)\b)\w"
 _SLIPS = [
     (re.compile(pattern), better)
     for pattern, better in (
-        (r"\b((?:is|are|be) (?:not )?)support\b(?! (?:for|of))", r"\1supported"),
+        (rf"\b((?:is|are|be) (?:not )?)support\b(?!{_OBJECT})(?! (?:for|of)\b)", r"\1supported"),
+        (rf"\b(?:is|are) not support(?={_OBJECT})", "does not support"),
         (r"\b(?:is|are) only support\b", "supports only"),
         (rf"\b((?:should|must)(?: not)?) ({_COMPARATIVE}|in|between|divisible|equal to)\b", r"\1 be \2"),
         (r"\b((?:should|must)(?: not)?) same\b", r"\1 be the same"),
@@ -57,7 +59,6 @@ class LogGrammar(FileRule):
     severity = "P3"
     title = Text("An error message in broken English", "报错信息存在语法错误")
     added_only = True
-    default = False
 
     def examines(self, place: Place) -> bool:
         return is_host_side(place)

@@ -29,7 +29,7 @@ from collections.abc import Iterator
 
 from checks.context import Context
 from checks.cpp.file import cpp_file
-from checks.cpp.logs import logs_in
+from checks.cpp.logs import Log, logs_in
 from checks.layout import Place
 from checks.rule import FileRule, Hit
 from checks.rules._code import identity, quote
@@ -60,6 +60,8 @@ class LogLevel(FileRule):
             guard = log.guard if log.function.name in asked and log.is_error else None
             if not guard or not guard.returned or guard.returned.name != "false":
                 continue
+            if _logs_other_mismatches_quietly(log):
+                continue
             if _MISMATCH.search(guard.test.key) and not _FAULT.search(guard.test.key):
                 test = quote(log.function.file.text(guard.test.start, guard.test.end))
                 message = Text(
@@ -68,3 +70,11 @@ class LogLevel(FileRule):
                     f"{test} 成立时 `{name}` 只是表示不匹配，却打印了错误日志。请改为 debug 或 info 级别。",
                 )
                 yield Hit(place.path, log.lines[0], message, log.lines[1], key=identity(guard.test.key))
+
+
+def _logs_other_mismatches_quietly(log: Log) -> bool:
+    """Then the author has told the two levels apart, and means this one."""
+    return any(
+        other.function is log.function and not other.is_error and other.guard and other.guard.leaves
+        for other in logs_in(log.function.file.context, log.function.file.path)
+    )

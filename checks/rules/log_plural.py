@@ -31,6 +31,7 @@ from checks.rules._text import limited
 from checks.text import Text
 
 _ONE_NAME = re.compile(rb'\s*"([A-Za-z]\w*)"\s*')
+_COMPARES = re.compile(r"\b(?:match|same|consistent)")
 _SEPARATOR = re.compile(r",| and |\bvs\b|;")
 
 
@@ -39,7 +40,6 @@ class LogPlural(FileRule):
     severity = "P3"
     title = Text("A log macro for several parameters is given one", "多参数日志宏只传入了一个参数")
     added_only = True
-    default = False
 
     def examines(self, place: Place) -> bool:
         return is_host_side(place)
@@ -61,6 +61,8 @@ class LogPlural(FileRule):
 
 
 def _shows_one_value(log: Log) -> bool:
+    if _COMPARES.search(log.words):  # then the macro is right, and the other parameter is what is missing
+        return False
     actual = log.argument(2)
     is_list = any(part.kind == "string" and _SEPARATOR.search(part.name) for part in actual.walk())
     values = log.values_shown_by(actual)

@@ -41,7 +41,6 @@ class NullArgument(FileRule):
     id = "null-argument"
     severity = "P1"
     title = Text("An API's argument is dereferenced with no null check", "接口入参未判空即解引用")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return place.is_cpp and place.layer == "api"

@@ -37,8 +37,9 @@ from checks.text import Text
 _LIMITED = re.compile(
     rb"(?i:rank|dim_?num|dims|ndim|num_?dim|dim_?size|dim_?count|shape_?len|dim_?len)\w{0,40}+(?:\.size)?[()]{0,8}+"
     rb"\s*(?:>=?|<=?|!=)\s*(?:static_cast<\w+>\()?(?:\w+::){0,4}(?:[2-9]\b|k?[A-Z]|max)"
-    rb"|MAX_DIM\w{0,40}\(|(?i:check\w{0,40}?(?:dim|rank))"
+    rb"|MAX_DIM\w{0,40}\(|[<>]=? ?MAX_\w{0,20}DIM|(?i:check\w{0,40}?(?:dim|rank))"
 )
+_CHECK = re.compile(rb"\b(Check\w+)\(")
 
 
 class Ranks:
@@ -63,12 +64,12 @@ class RankUnchecked(OperatorRule):
         style, places = context.profile.view(Ranks), context.files(operator)
         docs = [f"{operator}/README.md", *(place.path for place in places if place.name.endswith("_proto.h"))]
         stated = next(((path, cap) for path in docs if (cap := style.cap.search(context.text(path) or ""))), None)
-        if stated is None:
+        if stated is None or "任意维" in stated[1].string:
             return
         sources = [place.path for place in places if place.is_cpp and place.layer in ("host", "api", "graph")]
         files = [cpp_file(context, path) for path in sources if context.read(path)]
         tiling = next((file for file in files if style.registration in file.source.code), None)
-        if tiling is None or any(_LIMITED.search(file.source.code) for file in files) or _is_shared(tiling, operator):
+        if tiling is None or any(map(_limits_a_rank, files)) or _is_shared(tiling, operator):
             return
         path, cap = stated
         message = Text(
@@ -85,3 +86,14 @@ class RankUnchecked(OperatorRule):
 def _is_shared(tiling: CppFile, operator: str) -> bool:
     """Whether the tiling builds on another operator's, or its family's, which may hold the check."""
     return any(not header.path.startswith((f"{operator}/", "common/")) for header in tiling.with_headers())
+
+
+def _limits_a_rank(file: CppFile) -> bool:
+    """Itself, or through a check that it takes from a header."""
+    if _LIMITED.search(file.source.code):
+        return True
+    checks = {name.decode() for name in _CHECK.findall(file.source.code)}
+    bodies = (
+        body for header in file.with_headers() for name in sorted(checks) for body in header.functions_named(name)
+    )
+    return any(_LIMITED.search(body.code) for body in bodies)

@@ -49,7 +49,6 @@ class RepeatedTest(FileRule):
     id = "repeated-test"
     severity = "P2"
     title = Text("A condition repeats a test, or cannot vary", "条件中有重复的判断，或恒为真、恒为假")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return is_host_side(place)

@@ -50,10 +50,9 @@ class Statuses:
 
 class ReturnType(FileRule):
     id = "return-type"
-    severity = "P2"
+    severity = "P3"
     title = Text("A status and a bool are mixed up", "状态码与 bool 混用")
     added_only = True
-    default = False
 
     def examines(self, place: Place) -> bool:
         return place.is_cpp and place.layer in ("host", "api", "graph")

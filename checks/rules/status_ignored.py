@@ -1,8 +1,8 @@
-"""A function that can refuse the input is called, and its result is thrown away.
+"""A function that checks the input is called, and its verdict is thrown away.
 
 The callee logs its error, and then the operator runs on what has just been refused. The rule speaks where the callee
-is in the same file, returns a status or `bool`, and refuses something other than a null pointer or a property of the
-platform. A callee that also reports through a reference to a pointer is left alone.
+is named as a check, is in the same file, returns a status or `bool`, and refuses something other than a null pointer or
+a property of the platform.
 
 ## Bad
 
@@ -39,7 +39,7 @@ _STATEMENT = re.compile(rb"[;{}]\s*+(?:this->)?([A-Z][a-z]\w++)\(")
 
 class StatusIgnored(FileRule):
     id = "status-ignored"
-    severity = "P1"
+    severity = "P2"
     title = Text("A check's result is ignored", "校验函数的返回值被忽略")
     default = False
 
@@ -49,12 +49,12 @@ class StatusIgnored(FileRule):
     @limited
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         file = cpp_file(context, place.path)
-        code = file.source.code
+        code, is_checker = file.source.code, re.compile(context.profile.section("host")["checker-names"]).search
         reporting = {"bool", *context.profile.section("faults")["status-types"]}
         seen: set[tuple[Function, Function]] = set()
         for call in _STATEMENT.finditer(code):
             name = call[1].decode()
-            callees = file.functions_named(name)
+            callees = file.functions_named(name) if is_checker(name) else []
             if len(callees) != 1 or return_type(callees[0]) not in reporting:
                 continue
             caller = file.function_at(call.start(1))
@@ -73,8 +73,6 @@ class StatusIgnored(FileRule):
 
 def _refusal(function: Function) -> Guard | None:
     """A guard that returns an error for something that the user chose."""
-    if any(parameter.type.replace(" ", "").endswith("*&") for parameter in function.parameters):
-        return None
     platform = function.file.context.profile.section("host")["platform-values"]
     for guard in guards(function):
         logs_itself = guard.macro is not None and len(guard.action) < 2

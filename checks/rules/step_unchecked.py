@@ -50,7 +50,6 @@ class StepUnchecked(FileRule):
     severity = "P2"
     title = Text("A step's result goes to the next step unchecked", "l0 接口的返回值未判空即传给下一步")
     added_only = True
-    default = False
 
     def examines(self, place: Place) -> bool:
         return place.is_cpp and place.layer == "api"

@@ -47,7 +47,6 @@ class UnknownRank(FileRule):
     id = "unknown-rank"
     severity = "P2"
     title = Text("Shape inference refuses an unknown rank", "shape 推导拒绝了未知维数的输入")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return place.is_cpp and place.operator is not None and place.layer in ("host", "graph")
@@ -76,7 +75,8 @@ class UnknownRank(FileRule):
                         f"未知维数的输入 shape 为 `[-2]`，此时 {shown} 为 1，该校验会使图编译失败。"
                         f"请在它之前处理 `{test}`。",
                     )
-                    yield Hit(file.path, guard.lines[0], message, guard.lines[1], key=function.name)
+                    hit = Hit(file.path, guard.lines[0], message, guard.lines[1], key=function.name)
+                    yield hit if is_late else hit._replace(severity="P3")  # the flag is often copied without thought
                     return
 
 

@@ -43,8 +43,8 @@ class Launches:
         self.getter: str = section["workspace-getter"]
         self.zero = re.compile(rf"\*{self.parameter} = (?:static_cast<\w+>\()?0[uUlL]*\)?;".encode())
         self.creation = re.compile(rf"(\w+) = {section['executor-creator']}\(".encode())
-        no_views = "|".join(section["view-steps"])
-        self.launch = re.compile(rf"{namespace}(?!(?:{no_views})\()[A-Z]\w*\(|{section['launchers']}".encode())
+        idle = "|".join(section["view-steps"] + section["copy-steps"])
+        self.launch = re.compile(rf"{namespace}(?!(?:{idle})\()[A-Z]\w*\(|{section['launchers']}".encode())
 
 
 class WorkspaceZero(FileRule):

@@ -6,9 +6,11 @@ workspace-parameter: workspaceSize
 workspace-getter: GetWorkspaceSize
 executor-creator: CREATE_EXECUTOR
 # What adds a kernel to the executor, besides the steps in the nullable-namespace of faults.yaml.
-launchers: 'ADD_TO_LAUNCHER_LIST'
+launchers: 'ADD_TO_LAUNCHER_LIST|FillScalar\('
 # Steps that as a rule only describe a tensor anew, and launch nothing.
 view-steps: [Contiguous, Reshape, ReFormat, SqueezeNd, UnsqueezeNd]
+# Steps that launch nothing for an empty tensor.
+copy-steps: [Cast, ViewCopy]
 
 # The type of an API's tensors, and the macros that only record its arguments.
 tensor-type: aclTensor
@@ -17,6 +19,8 @@ trace-macros: '^DFX_'
 # The functions that give the name of a dtype or a format, in host code and in API code.
 enum-to-text: {host: "Ops::Base::ToString", api: "op::ToString"}
 
+# Functions that are called for their verdict alone.
+checker-names: '^(Check|Validate|Verify)'
 # What the platform gives, and never gives wrongly in practice.
 platform-values: '(?i)core_?num|ub_?size|aiv_?num'
 # The function that asks whether a fusion fits, and for which "no" is an ordinary answer.

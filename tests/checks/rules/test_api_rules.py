@@ -21,6 +21,7 @@ def api_hits(rule, body):
     [
         ("if (empty) { FillZero(out, unique.get()); *workspaceSize = 0; return OK; }", 1),
         ("if (empty) { auto r = l0op::Fill(out, unique.get()); *workspaceSize = 0UL; return OK; }", 1),
+        ("if (empty) { l0op::ViewCopy(none, out, unique.get()); *workspaceSize = 0; return OK; }", 0),
         ("if (empty) { *workspaceSize = 0; return OK; }", 0),
         ("if (empty) { Describe(out, unique.get()); *workspaceSize = 0; return OK; }", 0),
         ("if (big) { FillZero(out, unique.get()); return OK; } *workspaceSize = 0; return OK;", 0),

@@ -39,7 +39,8 @@ def test_only_a_check_that_an_unknown_rank_reaches_and_fails_is_reported(body, f
         ("维度不超过 8 维。", "if (x.GetDimNum() != y.GetDimNum()) { return 1; }", 1),
         ("x支持0-8维。", "if (shape.GetDimNum() > MAX_RANK) { return 1; }", 0),
         ("x支持1D~8D。", "size_t rank = Read(); if (rank > 8) { return 1; }", 0),
-        ("x支持任意维度。", "", 0),
+        ("x支持任意维度，1D~8D均已验证。", "", 0),
+        ("x支持0-8维。", "return widest <= MAX_SUPPORT_DIMS;", 0),
     ],
 )
 def test_only_a_documented_cap_with_no_rank_check_is_reported(readme, body, count):
@@ -81,3 +82,12 @@ def test_only_a_third_input_left_out_of_the_broadcast_is_reported(inputs, use, c
     declared = " ".join(f'this->Input("{name}");' for name in inputs)
     definition = f"class Blend : public OpDef {{ Blend() {{ {declared} }} }};\n"
     assert len(hits("broadcast-inputs", {INFER: use + "\n", "math/blend/op_host/blend_def.cpp": definition})) == count
+
+
+def test_a_rank_check_in_a_shared_helper_counts():
+    files = {
+        HOST: '#include "checks.h"\nint Tile() { return CheckPair(x, y); }\nIMPL_OP_OPTILING(Blend).Tiling(Tile);\n',
+        "common/inc/checks.h": "bool CheckPair(T x, T y) { OP_CHECK_MAX_DIM(x, 8, return false); return true; }\n",
+        "math/blend/README.md": "x支持0-8维。",
+    }
+    assert hits("rank-unchecked", files) == []

@@ -15,6 +15,7 @@ AS_TEXT = [
     'OP_LOGE(context, "dtype %s", Ops::Base::ToString(dtype).c_str());',
     'OP_LOGE(context, "dtype %s (%d)", Ops::Base::ToString(dtype).c_str(), dtype);',
     'OP_LOGD(context, "dtype %d", dtype);',
+    'if (dtype == ge::DT_UNDEFINED) { OP_LOGE(context, "no dtype: %d", dtype); }',
     'OP_LOGE(context, "size %ld", typeSize);',
     'OP_LOGE(context, "type %d", unknownType);',
 ]
@@ -34,6 +35,7 @@ def test_a_name_a_debug_log_or_another_number_is_not(log):
     ("text", "better"),
     [
         ('"维度 bf16 is not support"', "`is not supported`"),
+        ('"this chip is not support bf16"', "`does not support`"),
         ('"n must greater than 0"', "`must be greater`"),
         ('"x should same as y"', "`should be the same`"),
         ('"it does not supported"', "`does not support`"),
@@ -82,6 +84,7 @@ def test_only_a_plural_macro_with_one_name_and_value_is_reported(macro, argument
         ("MeetRequirements", 'OP_LOGE_IF(dtype != DT_FLOAT, false, NAME, "no");', 1),
         ("MeetRequirements", 'if (dtype != DT_FLOAT) { OPS_LOG_D(NAME, "no"); return false; }', 0),
         ("MeetRequirements", 'OP_LOGE_IF(ReadDtype(dtype) != SUCCESS, false, NAME, "no");', 0),
+        ("MeetRequirements", 'if (a) { OP_LOGD(N, "no"); return false; } OP_LOGE_IF(t != DT_INT8, false, N, "x");', 0),
         ("Replacement", 'OP_LOGE_IF(dtype != DT_FLOAT, false, NAME, "no");', 0),
     ],
 )

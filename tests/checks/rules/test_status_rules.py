@@ -27,8 +27,8 @@ def test_a_function_that_cannot_report_a_failure_may_only_log():
     assert hits("error-not-returned", {HOST: f"void Fill(int n) {{ if (n < 0) {{ {LOG} }} Use(n); }}\n"}) == []
 
 
-def checker(test, returns="bool", parameter="int n"):
-    return f'{returns} Verify({parameter}) {{ OP_CHECK_IF({test}, OP_LOGE(c, "bad"), return false); return true; }}'
+def checker(test, returns="bool"):
+    return f'{returns} Verify(int n) {{ OP_CHECK_IF({test}, OP_LOGE(c, "bad"), return false); return true; }}'
 
 
 @pytest.mark.parametrize(
@@ -41,7 +41,7 @@ def checker(test, returns="bool", parameter="int n"):
         (checker("shape == nullptr"), "Verify(n);", 0),
         (checker("coreNum <= 0"), "Verify(n);", 0),
         (checker("n < 0", "int64_t"), "Verify(n);", 0),
-        (checker("n < 0", parameter="aclTensor*& out"), "Verify(out);", 0),
+        (checker("n < 0").replace("Verify", "Fill"), "Fill(n);", 0),
     ],
 )
 def test_only_an_ignored_refusal_of_the_input_is_reported(callee, call, count):
