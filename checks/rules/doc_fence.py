@@ -51,7 +51,6 @@ class DocFence(FileRule):
     id = "doc-fence"
     severity = "P3"
     title = Text("A code block is not closed, or names no language", "代码块未闭合或未标注语言")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return place.is_markdown

@@ -61,7 +61,6 @@ class DocMarkup(FileRule):
     id = "doc-markup"
     severity = "P3"
     title = Text("Markdown that does not render as meant", "Markdown 无法按本意显示")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return place.is_markdown

@@ -45,7 +45,6 @@ class DocPath(FileRule):
     id = "doc-path"
     severity = "P3"
     title = Text("A page names a file that is missing", "文档提到的文件不存在")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return place.is_markdown and place.operator is not None and place.layer == "docs"
