@@ -34,7 +34,7 @@ from checks.rules._usage import is_plain_type
 from checks.text import Text
 
 _USE = re.compile(
-    rb"(?<![\w.:])(?<!->)(?:this->)?([A-Za-z_]\w*+)((?:\.\w++|->\w++|\[[^][]*+\])*+)\s*+"
+    rb"(?<![\w.:])(?<!->)(?!return\b)(?:this->)?([A-Za-z_]\w*+)((?:\.\w++|->\w++|\[[^][]*+\])*+)\s*+"
     rb"(\+\+|--|(?:[-+*/%|&^]|<<|>>)?=(?!=)|[(,)\[])?"
 )
 _GETTER = re.compile(rb"->(?:Get|get_|Is)\w*$")
