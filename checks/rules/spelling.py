@@ -1,10 +1,9 @@
 """A misspelling that is new to a page or a source file: in a doc's text, a comment, or a name that the file declares.
 
 Misspellings are those in codespell's dictionary, less the profile's own words, and slips of one letter in the field's
-words (`words.yaml`). Names are split at capitals and underscores.
-A misspelt name soon spreads to callers and docs, and in a public header it can never be corrected. A name
-that comes from elsewhere is not the author's to correct, and is left alone. Log messages belong to `log-text`.
-Each word is reported once a file. Kernels are not read.
+words (`words.yaml`). Names are split at capitals and underscores. A misspelt name soon spreads to callers and docs,
+and in a public header it can never be corrected. A name that comes from elsewhere is not the author's to correct, and
+is left alone. Log messages belong to `log-text`. Each word is reported once a file. Kernels are not read.
 
 ## Bad
 
