@@ -37,7 +37,6 @@ class ApiGeneration(OperatorRule):
     id = "api-generation"
     severity = "P2"
     title = Text("A public API is generated that no page describes", "自动生成了没有文档的对外接口")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return place.layer == "build"

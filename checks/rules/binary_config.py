@@ -50,7 +50,6 @@ class BinaryConfig(OperatorRule):
     id = "binary-config"
     severity = "P2"
     title = Text("A kernel configuration is wrong", "二进制配置有误")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return place.layer == "host" and place.name.endswith("_def.cpp")
@@ -76,12 +75,16 @@ class BinaryConfig(OperatorRule):
 def _foreign_section(context: Context, place: Place, name: str) -> Iterator[Hit]:
     data = context.read(place.path) or b""
     sections = list(_SECTION.finditer(data))
+    section = context.profile.section("build")
+    listing = place.path.removesuffix(section["key-file-ending"]) + section["binary-file-ending"]
+    if context.read(listing) and (binaries := binaries_of(context, listing)):
+        name = binaries.operator_type  # the build takes it from there if it can
     if sections and name.encode() not in (one[1] for one in sections):
-        found = quote_text(f"[{sections[0][1].decode()}]")
+        found, wanted = quote_text(f"[{sections[0][1].decode()}]"), quote_text(f"[{name}]")
         message = Text(
-            f"The section is named {found}, but the build looks for `[{name}]`, so these settings are ignored. "
+            f"The section is named {found}, but the build looks for {wanted}, so these settings are ignored. "
             "Rename it.",
-            f"节名为 {found}，但构建时查找的是 `[{name}]`，这些配置不会生效。请更正节名。",
+            f"节名为 {found}，但构建时查找的是 {wanted}，这些配置不会生效。请更正节名。",
         )
         yield Hit(place.path, line_at(data, sections[0].start()), message, severity="P3")
 

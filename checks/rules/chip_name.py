@@ -37,7 +37,6 @@ class ChipName(FileRule):
     id = "chip-name"
     severity = "P2"
     title = Text("A chip that the build does not know", "构建不认识的芯片名")
-    default = False
 
     def examines(self, place: Place) -> bool:
         is_definition = place.layer == "host" and place.name.endswith("_def.cpp")

@@ -18,6 +18,7 @@ Nothing is run. JSON with one object on each line is accepted. A script with `im
 
 from __future__ import annotations
 
+import ast
 import builtins
 import json
 import re
@@ -39,7 +40,6 @@ class FileSyntax(FileRule):
     id = "file-syntax"
     severity = "P2"
     title = Text("A configuration or script is broken", "配置文件或脚本有语法错误")
-    default = False
 
     def examines(self, place: Place) -> bool:
         # A folder with a leading dot holds the settings of tools, which allow comments in JSON.
@@ -77,10 +77,14 @@ def _check_python(place: Place, text: str) -> Iterator[Hit]:
         return
     except (ValueError, MemoryError):  # the parser's own limits
         return
-    for name, first in () if _MAKES_NAMES.search(text) else _undefined(module).items():
-        use = re.compile(rf"(?<![\w.\"']){re.escape(name)}\b")
-        lines = enumerate(text.split("\n"), 1)
-        line = next((at for at, one in lines if at >= first and use.search(one.partition("#")[0])), max(first, 1))
+    undefined = _undefined(module)
+    if not undefined or _MAKES_NAMES.search(text):
+        return
+    with warnings.catch_warnings(action="ignore"):
+        tree = ast.parse(text)
+    for name, first in undefined.items():
+        uses = (node.lineno for node in ast.walk(tree) if isinstance(node, ast.Name) and node.id == name)
+        line = min((at for at in uses if at >= first), default=max(first, 1))
         message = Text(
             f"Nothing defines {quote_text(name)}, so this raises `NameError`. Define or import it, or correct it.",
             f"{quote_text(name)} 未定义，运行到此处会抛出 `NameError`。请定义或导入它，或更正名称。",

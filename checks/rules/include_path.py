@@ -39,7 +39,6 @@ class IncludePath(FileRule):
     id = "include-path"
     severity = "P2"
     title = Text("An included file is not there", "包含的文件不存在")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return place.is_cpp and place.operator is not None and place.layer != "other"

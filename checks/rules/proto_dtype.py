@@ -1,8 +1,8 @@
 """An operator's definition supports a dtype that its `REG_OP` prototype does not list.
 
 The prototype is what users of graphs read, and what the graph's checks go by, so the dtype is hidden from them or
-refused. It happens when a dtype is added to the definition alone, or is misspelt in the prototype. Only plain lists of
-dtypes on required tensors are compared. A prototype may list more than the definition, for other engines to serve.
+refused. A definition may have dtypes for its API alone, so one is reported only if the README promises it too, or the
+prototype has a misspelling of it. Only plain lists of dtypes on required tensors are compared.
 
 ## Bad
 
@@ -23,6 +23,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from difflib import get_close_matches
 
 from checks.context import Context
 from checks.contract.registration import Registration, prototypes
@@ -55,10 +56,22 @@ class ProtoDtype(OperatorRule):
             namesakes = [one for one in declared if [one.name.encode()] == added]
             if len(namesakes) == 1:
                 note = Note(file.path, file.line(file.source.code.find(b"DataType(")), Text("the definition", "OpDef"))
-                yield from _lacking(namesakes[0], dtype_tables(file), context.profile.view(Vocabulary), note)
+                yield from _lacking(context, operator, namesakes[0], dtype_tables(file), note)
 
 
-def _lacking(prototype: Registration, tables: list[Table], vocabulary: Vocabulary, note: Note) -> Iterator[Hit]:
+def _documented(context: Context, operator: str, tensor: str) -> set[str | None]:
+    from checks.docs.documented import document  # slow to import, and seldom needed
+
+    readme, vocabulary = f"{operator}/README.md", context.profile.view(Vocabulary)
+    rows = document(context, readme).rows.get("", []) if context.read(readme) else []
+    cells = (row.dtype.source for row in rows if row.name == tensor and row.dtype)
+    return {vocabulary.dtype(word) for cell in cells for word in re.findall(r"\w+", cell, re.ASCII)}
+
+
+def _lacking(
+    context: Context, operator: str, prototype: Registration, tables: list[Table], note: Note
+) -> Iterator[Hit]:
+    vocabulary = context.profile.view(Vocabulary)
     groups: dict[tuple[str, ...], list[tuple[str, int]]] = {}
     for entry in prototype.entries:
         plain = _PLAIN_LIST.match(prototype.file.source.code, entry.start)
@@ -67,7 +80,15 @@ def _lacking(prototype: Registration, tables: list[Table], vocabulary: Vocabular
             listed = set(map(vocabulary.dtype, words)) | {None}
             parameter = Parameter(entry.kind == "output", entry.name)
             defined = {word for table in tables for word in table.get(parameter, ())}
-            if lacking := tuple(sorted(word for word in defined if vocabulary.dtype(word) not in listed)):
+            missing = sorted(word for word in defined if vocabulary.dtype(word) not in listed)
+            unknown = [word for word in words if vocabulary.dtype(word) is None]
+            lacking = tuple(
+                word
+                for word in missing
+                if get_close_matches(word, unknown[:20], cutoff=0.7)
+                or vocabulary.dtype(word) in _documented(context, operator, entry.name)
+            )
+            if lacking:
                 groups.setdefault(lacking, []).append((entry.name, entry.start))
     for lacking, tensors in groups.items():
         names, dtypes = (", ".join(map(quote_text, each)) for each in (dict(tensors), lacking))

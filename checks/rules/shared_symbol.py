@@ -44,7 +44,6 @@ class SharedSymbol(FileRule):
     id = "shared-symbol"
     severity = "P2"
     title = Text("A helper may clash with another operator's", "辅助函数可能与其他算子的同名函数冲突")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return place.operator is not None and place.layer == "host" and place.name.endswith(".cpp")

@@ -43,7 +43,6 @@ class StalePath(FileRule):
     id = "stale-path"
     severity = "P3"
     title = Text("A path that is not in the repository", "路径在仓库中不存在")
-    default = False
 
     def examines(self, place: Place) -> bool:
         is_list = "/" not in place.path and place.name.endswith(".yaml")
@@ -120,7 +119,7 @@ def _listed(context: Context, place: Place, prefix: re.Pattern[str]) -> Iterator
         elif path:
             firsts[path] = number
             folder = posixpath.dirname(path.partition("*")[0]) if "*" in path else path
-            if not context.exists(folder) and not _is_prefix(context, path):
+            if not context.exists(folder) and not _is_prefix(context, path) and not _is_foreseen(context, folder):
                 yield _missing(place, number, folder)
 
 
@@ -132,3 +131,9 @@ def _is_prefix(context: Context, path: str) -> bool:
         and context.kind(folder) == "folder"
         and any(one.startswith(name) for one in context.names(folder))
     )
+
+
+def _is_foreseen(context: Context, folder: str) -> bool:
+    """An operator's tests and examples are listed as a matter of course, also before it has any."""
+    place = context.place(f"{folder}/.")
+    return place.layer in ("tests", "examples") and place.operator == posixpath.dirname(folder)

@@ -43,7 +43,6 @@ class StdInclude(FileRule):
     id = "std-include"
     severity = "P3"
     title = Text("A standard header is used and not included", "使用了标准库函数却未包含其头文件")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return place.is_cpp and place.layer != "kernel"

@@ -42,7 +42,6 @@ class TestNotBuilt(FileRule):
     id = "test-not-built"
     severity = "P2"
     title = Text("A unit test is never built", "单元测试未被编译执行")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return place.operator is not None and place.layer == "tests" and (_is_test(place) or is_cmake(place))
@@ -69,15 +68,17 @@ def _fault(context: Context, test: Place) -> Text | None:
     if called.isdisjoint(name.lower() for name in kind["registered-by"]):
         call = kind["registered-by"][0]
         return Text(
-            f"This test is never built: no CMake file of the operator calls `{call}`. Add that, or remove the test.",
-            f"该测试不会被编译执行：本算子的 CMake 文件都没有调用 `{call}`。请补上调用，或删除该测试。",
+            f"This test is never built: no CMake file of the operator calls `{call}`. "
+            "Add or uncomment that call, or remove the test.",
+            f"该测试不会被编译执行：本算子的 CMake 文件都没有调用 `{call}`。请补上或取消注释，或删除该测试。",
         )
     patterns = _collected(context) if kind["collected"] else []
     if patterns and not any(fnmatch.fnmatchcase(test.name, pattern) for pattern in patterns):
         listed = ", ".join(map(quote_text, patterns))
         return Text(
-            f"This test is never built: its name fits none of the patterns that collect tests ({listed}). Rename it.",
-            f"该测试不会被编译执行：文件名不符合收集测试所用的任何模式（{listed}）。请重命名。",
+            f"This test is never built: its name fits none of the patterns that collect tests ({listed}). "
+            "Rename it, or remove it if it is a leftover.",
+            f"该测试不会被编译执行：文件名不符合收集测试所用的任何模式（{listed}）。请重命名；若已废弃请删除。",
         )
     return None
 

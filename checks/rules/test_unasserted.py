@@ -15,7 +15,8 @@ TEST_F(BlendTest, rejects_int8) {
     EXPECT_EQ(status, ACLNN_ERR_PARAM_INVALID);
 ```
 
-A case that calls anything which may assert for it, such as `ExecuteTestCase`, is not reported.
+A case that calls anything which may assert for it, such as `ExecuteTestCase`, is not reported, nor is one with a
+comment beside the assertion that may give the reason.
 """
 
 from __future__ import annotations
@@ -38,7 +39,6 @@ class TestUnasserted(FileRule):
     id = "test-unasserted"
     severity = "P3"
     title = Text("A test's assertions are commented out", "测试的断言被注释掉")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return place.layer == "tests" and place.is_cpp
@@ -53,7 +53,9 @@ class TestUnasserted(FileRule):
         for case, following in zip(cases, [*cases[1:], None], strict=False):
             end = code.find(b"\n}", case.end(), following.start() if following else len(code))
             commented = _COMMENTED.search(data, case.end(), end) if end > 0 else None
-            if commented and code[case.end() : end].strip() and not may_assert.search(code, case.end(), end):
+            if commented is None or _is_explained(data, commented.start()):
+                continue
+            if code[case.end() : end].strip() and not may_assert.search(code, case.end(), end):
                 silent.append((case[1].decode(), commented.start()))
         if silent:
             name, more = quote_text(silent[0][0]), len(silent) - 1
@@ -67,3 +69,10 @@ class TestUnasserted(FileRule):
                 "请恢复断言，或将用例标记为 `DISABLED_`。",
             )
             yield Hit(place.path, line_at(data, silent[0][1]), message, facets=frozenset(one for one, _ in silent))
+
+
+def _is_explained(data: bytes, offset: int) -> bool:
+    """Whether a comment in words stands just above the assertion, or after it."""
+    above = data[max(0, offset - 400) : offset].rstrip().rpartition(b"\n")[2].strip()
+    after = data[offset + 2 : data.find(b"\n", offset)]
+    return (b"//" in above and not above.endswith(b";")) or b"//" in after

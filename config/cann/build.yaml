@@ -46,7 +46,7 @@ guard-words: [h, tiling, data, key, proto, dag, struct, common, base, arch, regb
 # An operator's folders of unit tests: the CMake calls of which one must be made, the usual one first,
 # and whether the tests there are collected by the patterns in `test-definitions`.
 test-folders:
-  tests/ut/op_kernel: {registered-by: [AddOpTestCase], collected: false}
+  tests/ut/op_kernel: {registered-by: [AddOpTestCase, AddOpsTestCase], collected: false}
   tests/ut/op_host: &host-tests {registered-by: [add_modules_ut_sources, add_modules_llt_sources, add_all_modules_sources,
                                      add_all_ut_sources], collected: true}
   tests/ut/op_api: *host-tests

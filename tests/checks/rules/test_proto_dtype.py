@@ -10,10 +10,19 @@ OP_ADD(Blend);
 """
 
 
-def found(*entries):
+README = """## 参数说明
+
+| 参数名 | 输入/输出/属性 | 描述 | 数据类型 | 数据格式 |
+|---|---|---|---|---|
+| x | 输入 | a | FLOAT、INT16 | ND |
+| y | 输出 | b | FLOAT、INT16 | ND |
+"""
+
+
+def found(*entries, readme=README):
     prototype = "REG_OP(Blend)\n" + "".join(f".{one}\n" for one in entries) + ".OP_END_FACTORY_REG(Blend)\n"
     files = {"math/blend/op_graph/blend_proto.h": prototype, "math/blend/op_host/blend_def.cpp": DEFINITION}
-    return hits("proto-dtype", files)
+    return hits("proto-dtype", files | {"math/blend/README.md": readme})
 
 
 def test_tensors_that_lack_the_same_dtype_share_a_hit():
@@ -33,3 +42,8 @@ def test_tensors_that_lack_the_same_dtype_share_a_hit():
 )
 def test_near_misses(entry):
     assert found(entry) == []
+
+
+@pytest.mark.parametrize(("listed", "count"), [("DT_FLOAT", 0), ("DT_FLOAT, DT_IN16", 1)])
+def test_what_the_readme_does_not_promise_counts_only_if_misspelt(listed, count):
+    assert len(found(f"INPUT(x, TensorType({{{listed}}}))", readme="# Blend\n")) == count

@@ -35,6 +35,7 @@ def test_faults(path, text, line, part):
         (CMAKE, "project(own)\nset(A ${CMAKE_SOURCE_DIR}/op_api/blend.cpp)"),
         (TEST, 'system("cp -r ../../math/blend/tests/data ./");\n// system("cp -r ../a/tests/b ./");'),
         (LIST, "a:\n  - ops/ops-x/math/blend/**/*.cpp\n  - ops/ops-x/math/ble\nb:\n  - ops/ops-x/math/ble\n  - other"),
+        (LIST, "a:\n  - ops/ops-x/math/blend/examples/"),
         ("other.yaml", "- ops/ops-x/gone"),
     ],
 )

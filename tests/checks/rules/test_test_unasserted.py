@@ -16,7 +16,15 @@ def test_one_hit_names_the_first_case_and_counts_the_rest():
     assert "1 more" in hit.message.en
 
 
-@pytest.mark.parametrize("body", [COMMENTED + "ASSERT_TRUE(ok);\n", COMMENTED + "ExecuteTestCase(a);\n", "Launch();\n"])
+@pytest.mark.parametrize(
+    "body",
+    [
+        COMMENTED + "ASSERT_TRUE(ok);\n",
+        COMMENTED + "ExecuteTestCase(a);\n",
+        "Launch();\n",
+        COMMENTED.replace("// ", "// no stub for this\n// "),
+    ],
+)
 def test_near_misses(body):
     assert found(body) == []
 
