@@ -32,7 +32,6 @@ class BroadcastInputs(FileRule):
     id = "broadcast-inputs"
     severity = "P2"
     title = Text("Shape inference broadcasts only two of the inputs", "shape 推导只广播了前两个输入")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return place.is_cpp and place.operator is not None and place.layer in ("host", "graph")

@@ -44,7 +44,6 @@ class LogLevel(FileRule):
     id = "log-level"
     severity = "P3"
     title = Text("An ordinary mismatch is logged as an error", "正常的不匹配被记为错误日志")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return place.is_cpp and place.layer == "graph"

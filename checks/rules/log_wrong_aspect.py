@@ -40,9 +40,8 @@ _LITERAL = re.compile(rb'"[^"]*"')
 
 class LogWrongAspect(FileRule):
     id = "log-wrong-aspect"
-    severity = "P2"
+    severity = "P3"
     title = Text("An error names one property and prints another", "报错说的是一种属性，打印的却是另一种")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return is_host_side(place)

@@ -41,7 +41,6 @@ class NullOptional(FileRule):
     id = "null-optional"
     severity = "P1"
     title = Text("An optional argument is dereferenced untested", "可选入参未判空即解引用")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return place.is_cpp and place.layer == "api"
@@ -73,6 +72,9 @@ def _unguarded_use(function: Function, name: str, depth: int = 0) -> int | Liter
             return event.start
         callee = callee_of(function, event) if event.kind == "pass" and depth < _MAX_CALL_DEPTH else None
         inner = _unguarded_use(*callee, depth + 1) if callee else None
-        if inner is not None and (is_plain or inner == "settled"):
+        if inner == "settled":
             return inner
+        if callee and inner is not None and is_plain:
+            # A helper that does not call it optional may rightly count on it, and then the call is at fault.
+            return inner if is_optional(callee[1]) else event.start
     return None

@@ -88,7 +88,8 @@ class NullUnchecked(FileRule):
             )
             note = Note(file.path, file.line(use), Text("dereferenced here", "在此处解引用"))
             lines = file.line(target.start()), file.line(stop)
-            yield Hit(file.path, lines[0], message, lines[1], (note,), key=f"{function.name} {name}")
+            hit = Hit(file.path, lines[0], message, lines[1], (note,), key=f"{function.name} {name}")
+            yield hit if place.layer == "api" else hit._replace(severity="P3")  # the framework's getters seldom fail
 
 
 def _target(code: bytes, call: int) -> re.Match[bytes] | None:

@@ -55,7 +55,6 @@ class RankUnchecked(OperatorRule):
     id = "rank-unchecked"
     severity = "P3"
     title = Text("A documented rank limit that no code enforces", "文档中的维度上限没有任何代码校验")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return place.layer in ("host", "graph") or place.path == f"{place.operator}/README.md"
@@ -73,9 +72,9 @@ class RankUnchecked(OperatorRule):
             return
         path, cap = stated
         message = Text(
-            f"The docs allow at most {style.top} dimensions, but nothing in the operator's tiling, shape inference or "
-            "API refuses more. Check the inputs' rank in the tiling.",
-            f"文档限定最多 {style.top} 维，但算子的 tiling、shape 推导和 API 都没有拦截更高的维度。"
+            f"The docs allow at most {style.top} dimensions, but nothing in the operator's tiling or shape inference "
+            "refuses more. Check the inputs' rank in the tiling.",
+            f"文档限定最多 {style.top} 维，但算子的 tiling 和 shape 推导都没有拦截更高的维度。"
             "请在 tiling 中校验输入的维数。",
         )
         note = Note(path, cap.string.count("\n", 0, cap.start()) + 1, Text("the documented limit", "文档中的限制"))

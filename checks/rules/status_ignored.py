@@ -41,7 +41,6 @@ class StatusIgnored(FileRule):
     id = "status-ignored"
     severity = "P2"
     title = Text("A check's result is ignored", "校验函数的返回值被忽略")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return is_host_side(place)

@@ -51,7 +51,6 @@ class WorkspaceZero(FileRule):
     id = "workspace-zero"
     severity = "P1"
     title = Text("A workspace of 0 bytes after a kernel was added", "已下发算子却返回 0 字节的 workspace")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return place.is_cpp and place.layer == "api"

@@ -12,10 +12,6 @@ view-steps: [Contiguous, Reshape, ReFormat, SqueezeNd, UnsqueezeNd]
 # Steps that launch nothing for an empty tensor.
 copy-steps: [Cast, ViewCopy]
 
-# The type of an API's tensors, and the macros that only record its arguments.
-tensor-type: aclTensor
-trace-macros: '^DFX_'
-
 # The functions that give the name of a dtype or a format, in host code and in API code.
 enum-to-text: {host: "Ops::Base::ToString", api: "op::ToString"}
 

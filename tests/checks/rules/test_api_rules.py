@@ -58,21 +58,6 @@ def test_a_helper_that_uses_a_pointer_before_its_parameter_check_is_reported():
     assert [hit.line for hit in hits("null-before-check", {API: text})] == [2]
 
 
-@pytest.mark.parametrize(
-    ("body", "count"),
-    [
-        ("CHECK_RET(CheckOne(seed), BAD); auto r = l0op::Draw(seed, e);", 1),
-        ("L2_DFX_PHASE_1(aclnnBlend, DFX_IN(seed)); CheckAll(); auto r = l0op::Draw(seed, e);", 1),
-        ("CHECK_RET(CheckRank(seed), BAD); auto r = l0op::Draw(seed, e);", 0),
-        ("CHECK_RET(CheckElsewhere(seed), BAD); auto r = l0op::Draw(seed, e);", 0),
-        ("CHECK_RET(CheckOne(seed), BAD); MY_TEST(seed); auto r = l0op::Draw(seed, e);", 0),
-        ("CHECK_RET(CheckOne(seed), BAD); auto r = l0op::Contiguous(seed, e);", 0),
-    ],
-)
-def test_only_a_tensor_that_reaches_a_kernel_unseen_is_reported(body, count):
-    assert len(api_hits("dtype-unchecked", body)) == count
-
-
 SUM = "auto sum = l0op::Add(x, y, e);"
 
 
