@@ -48,7 +48,6 @@ class ConstMethod(FileRule):
     id = "const-method"
     severity = "P3"
     title = Text("A method that could be const", "可以声明为 const 的成员函数")
-    default = False
     added_only = True
 
     def examines(self, place: Place) -> bool:

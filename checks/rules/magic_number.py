@@ -42,8 +42,9 @@ _FROM_THE_END = re.compile(rb" - " + _NUMBER)
 _LIMIT = re.compile(rb"[<>](?<= .)=? (?=\d\d)" + _NUMBER + rb"(?=[);]| [&|?])")
 _RANK = re.compile(rb"(?i)(?:dim_?(?:num|s|count|size)|rank|axis(?:num)?)[_\d]?(?:\(\))?$")
 _CONSTANT = re.compile(rb"\b(?:constexpr|static_assert)\b|\bconst \w+ [A-Z_\d]+ =")
-_ONLY_ASSIGNED = re.compile(rb"\w = (?:[^;?]*+\?(?:[^;]* :)?\s*+)?[\w:.<>()*\[\]-]++$")
-_ENDS = re.compile(rb"\)*+(?:;| :)")
+_ASSIGNMENT = re.compile(rb"\s*+(?:for \()?[\w\s:.<>\[\]-]++=(?!=)\s*+(.*)", re.DOTALL)
+_ONE_VALUE = re.compile(rb"(?:[\w:.<>()*\[\]-]| - \d)++")
+_MAX_STATEMENT = 600
 _SHIFT = re.compile(rb"1[uUlL]* << ")  # after which a limit is the width of a word
 _REACH = 200
 
@@ -102,7 +103,10 @@ def _suspects(file: CppFile) -> Iterator[tuple[re.Match[bytes], Text]]:
 def _is_named(code: bytes, match: re.Match[bytes]) -> bool:
     """Whether the axis or its size goes straight into a variable, whose name then says which it is."""
     at = match.start()
-    return bool(_ENDS.match(code, match.end()) and _ONLY_ASSIGNED.search(code, max(0, at - _REACH), at))
+    floor = max(0, at - _MAX_STATEMENT)
+    start = max(floor, *(code.rfind(sign, floor, at) for sign in b";{}")) + 1
+    assigned = _ASSIGNMENT.match(code[start : at + _MAX_STATEMENT].partition(b";")[0])
+    return bool(assigned and (b"?" in assigned[1] or _ONE_VALUE.fullmatch(assigned[1])))
 
 
 def _is_explained(file: CppFile, at: int) -> bool:

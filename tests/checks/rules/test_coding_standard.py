@@ -21,6 +21,8 @@ from tests.support.rules import hits
         ("int64_t height = x->GetViewShape().GetDim(2); size_t rowAxis = rank - 2;", None),
         ("int64_t height = isPlanar ? x.GetDim(2) : x.GetDim(3);", None),
         ("mask = count >= 64 ? ~0ULL : (1ULL << count) - 1;", None),
+        ("int64_t leftPad =\n    pads[dimNum - 3];", None),
+        ("for (int axis = rank - 2; axis >= 0; --axis) {}", None),
         ("constexpr size_t ROW_AXIS = RANK - 2;", None),
     ],
 )
