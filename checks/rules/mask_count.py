@@ -42,7 +42,6 @@ class MaskCount(FileRule):
     id = "mask-count"
     severity = "P1"
     title = Text("A mask's count is reduced twice", "掩码的剩余计数被重复递减")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return may_be_device_code(place)

@@ -36,7 +36,6 @@ class SimtCallee(FileRule):
     id = "simt-callee"
     severity = "P2"
     title = Text("A SIMT function calls one without the mark", "SIMT 函数调用了未加标记的函数")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return may_be_device_code(place)
