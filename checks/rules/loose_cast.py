@@ -28,7 +28,7 @@ from checks.cpp.file import CppFile, cpp_file
 from checks.layout import Place
 from checks.rule import FileRule, Hit
 from checks.rules._code import is_built_for_host
-from checks.rules._lines import first_on_each_line
+from checks.rules._runs import first_in_each_statement
 from checks.rules._text import limited
 from checks.text import Text
 
@@ -51,7 +51,7 @@ class LooseCast(FileRule):
     @limited
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         file = cpp_file(context, place.path)
-        return (Hit(file.path, line, message) for line, message in first_on_each_line(file, _casts(file)))
+        return (Hit(file.path, line, message) for line, message in first_in_each_statement(file, _casts(file)))
 
 
 def _casts(file: CppFile) -> Iterator[tuple[int, Text]]:

@@ -32,7 +32,7 @@ from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import FileRule, Hit
 from checks.rules._code import is_built_for_host
-from checks.rules._lines import first_on_each_line
+from checks.rules._runs import first_in_each_statement
 from checks.rules._text import limited
 from checks.text import Text
 
@@ -61,7 +61,6 @@ class MagicNumber(FileRule):
     id = "magic-number"
     severity = "P3"
     title = Text("A number with no name", "魔鬼数字")
-    default = False
     added_only = True
 
     def examines(self, place: Place) -> bool:
@@ -75,7 +74,7 @@ class MagicNumber(FileRule):
             for match, role in _suspects(file)
             if not _is_explained(file, match.start())
         ]
-        for line, (number, role) in first_on_each_line(file, bare):
+        for line, (number, role) in first_in_each_statement(file, bare):
             message = Text(
                 f"The bare number {number} {role.en}. Give it a name that says what it stands for.",
                 f"魔鬼数字 {number} {role.zh}。请改用能说明其含义的具名常量。",

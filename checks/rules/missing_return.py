@@ -42,7 +42,6 @@ class MissingReturn(FileRule):
     id = "missing-return"
     severity = "P1"
     title = Text("A function can end without its result", "函数可能没有返回值")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return is_built_for_host(place)

@@ -11,7 +11,7 @@ from tests.support.rules import hits
     [
         ("auto x = context->GetOptionalInputDesc(5);", "5 picks an input"),
         ("auto x = attrs->GetAttrPointer<int64_t>(2);", "2 picks an input"),
-        ("Use(shape.GetDim(2), shape.GetDim(3));", "2 picks an axis"),
+        ("Use(shape.GetDim(2),\n    shape.GetDim(3));", "2 picks an axis"),
         ("Use(sizes[shape.GetDimNum() - 2]);", "2 picks an axis"),
         ("if (stride > 63) {}", "63 sets a limit"),
         ("Use(context->GetInputShape(1), shape.GetDim(0), rank - 1);", None),

@@ -1,0 +1,23 @@
+"""For rules that may find the same fault many times in a statement."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from checks.cpp.file import CppFile
+
+T = TypeVar("T")
+
+_END = re.compile(rb"[;{]")
+
+
+def first_in_each_statement(file: CppFile, found: Iterable[tuple[int, T]]) -> Iterator[tuple[int, T]]:
+    """Of things at offsets, the first that each statement of a function has, with its line."""
+    covered = -1
+    for at, thing in sorted(found, key=lambda each: each[0]):
+        if at > covered and file.function_at(at):
+            end = _END.search(file.source.code, at)
+            covered = end.start() if end else at
+            yield file.line(at), thing
