@@ -1,7 +1,7 @@
 """An example releases one thing twice, which may crash it at the end.
 
 Either the same call is written twice, mostly in place of the release of something else, or a tensor is destroyed by
-itself and again with the list that owns it.
+itself and again with the list or the smart pointer that owns it.
 
 ## Bad
 
@@ -33,6 +33,7 @@ from checks.text import Text
 
 _MAX_RELEASES = 300
 _ELSEWHERE = re.compile(rb"[{}#=]|\breturn\b")
+_HOLDER = re.compile(rb"unique_ptr<[^;]{1,100}?> (\w+)\(\s*(\w+),")
 
 
 class ExampleRelease(FileRule):
@@ -57,6 +58,7 @@ class ExampleRelease(FileRule):
                     note = Note(place.path, example.line(earlier.start()), Text("released here", "已在此释放"))
                     yield Hit(place.path, example.line(match.start()), message, related=(note,))
             yield from _owned(place.path, example, releases)
+            yield from _held(place.path, example, releases)
 
 
 def _owned(path: str, example: Example, releases: dict[bytes, re.Match[bytes]]) -> Iterator[Hit]:
@@ -78,7 +80,7 @@ def _owned(path: str, example: Example, releases: dict[bytes, re.Match[bytes]]) 
         twice += parts
         owners += [whole] if parts else []
     if twice:
-        names = ", ".join(f"`{part[1].decode()}`" for part in twice[:10]) + ("…" if len(twice) > 10 else "")
+        names = _listed(twice)
         message = Text(
             f"{names}: a list destroys the tensors in it, so these are destroyed twice. Destroy only the list.",
             f"{names}：释放列表时会一并释放其中的 tensor，因此它们被重复释放。请只释放列表。",
@@ -86,3 +88,25 @@ def _owned(path: str, example: Example, releases: dict[bytes, re.Match[bytes]]) 
         said = Text("the list is destroyed here", "列表在此释放")
         notes = tuple(Note(path, example.line(whole.start()), said) for whole in owners[:10])
         yield Hit(path, example.line(twice[0].start()), message, related=notes, key="with its list")
+
+
+def _held(path: str, example: Example, releases: dict[bytes, re.Match[bytes]]) -> Iterator[Hit]:
+    """What a smart pointer holds to the end of the function, and is released by hand before that."""
+    code = example.code
+    twice = [
+        release
+        for holder in islice(_HOLDER.finditer(code), _MAX_RELEASES)
+        if (release := releases.get(holder[2])) and release.start() > holder.end()
+        if holder[1] + b".re" not in code and b"\n}" not in code[holder.end() : release.start()]
+    ]
+    if twice:
+        names = _listed(twice)
+        message = Text(
+            f"{names}: a smart pointer releases these too, so they are released twice. Remove the calls.",
+            f"{names}：智能指针也会释放它们，因此属于重复释放。请删除这些调用。",
+        )
+        yield Hit(path, example.line(twice[0].start()), message, key="with its holder")
+
+
+def _listed(releases: list[re.Match[bytes]]) -> str:
+    return ", ".join(f"`{release[1].decode()}`" for release in releases[:10]) + ("…" if releases[10:] else "")

@@ -112,6 +112,8 @@ RELEASES = {
     "on two paths": ("if (failed) {\naclrtFree(a);\nreturn 1;\n}\naclrtFree(a);", ""),
     "filled again": ("aclrtFree(a);\nret = aclrtMalloc(&a, n, POLICY);\naclrtFree(a);", ""),
     "with its list": (LISTED + "aclDestroyTensor(b);\naclDestroyTensorList(list);", "`b`: a list destroys"),
+    "with its holder": ("std::unique_ptr<void, Free> held(a, aclrtFree);\naclrtFree(a);", "`a`: a smart pointer"),
+    "taken back": ("std::unique_ptr<void, Free> held(a, aclrtFree);\nheld.release();\naclrtFree(a);", ""),
     "the list alone": (LISTED + "aclDestroyTensor(c);\naclDestroyTensorList(list);", ""),
 }
 
@@ -185,3 +187,10 @@ def test_a_program_cut_short_gives_findings_on_its_own_lines(bodies, cut):
     text = program("\n".join(bodies)[cut:])
     for rule in ("example-data", "example-leak", "example-release", "example-slip"):
         assert all(1 <= hit.line <= text.count("\n") for hit in hits(rule, {EXAMPLE: text}))
+
+
+@pytest.mark.parametrize(("call", "count"), [("aclnnBlendGetWorkspaceSize(x);", 0), ("RunGraph();", 1)])
+def test_an_operator_with_an_api_has_an_example(call, count):
+    pages = {op.API_DOC: op.api_doc(), op.API_DOC.replace(".md", "V2.md"): op.api_doc()}
+    assert len(hits("example-missing", {op.API: "", EXAMPLE: program(call), **pages})) == count
+    assert hits("example-missing", {op.API: "", "math/blend/docs/design.md": "# Design\n"}) == []

@@ -142,3 +142,15 @@ def test_a_non_contiguous_output_is_copied(mark, body, words):
     page = "## aclnnBlendGetWorkspaceSize\n\n"
     page += f"| 参数名 | 输入/输出 | 非连续Tensor |\n|---|---|---|\n| out | 输出 | {mark} |\n"
     check(hits("doc-contiguous", {op.API_DOC: page, op.API: op.api(body)}), words)
+
+
+NOTES = {
+    "unsupported": (f"- {op.A2}、{op.TRAINING}：不支持BFLOAT16。", "a note on Atlas training (910), but"),
+    "supported": (f"- {op.A2}：不支持BFLOAT16。", ""),
+    "only repeats the list": (f"- {op.TRAINING}：不支持该算子。", ""),
+}
+
+
+@pytest.mark.parametrize(("note", "words"), NOTES.values(), ids=NOTES)
+def test_notes_are_on_supported_products(note, words):
+    check(hits("doc-product-note", {op.README: op.readme(note), op.API: ""}), words)

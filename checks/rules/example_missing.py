@@ -1,0 +1,51 @@
+"""An operator has an API page, but no example that calls an API.
+
+The build runs the programs in `examples/` as the operator's smoke test, and users start from them. A program on the
+page is neither built nor run.
+
+## Bad
+
+```text
+blend/docs/aclnnBlend.md
+```
+
+## Good
+
+```text
+blend/docs/aclnnBlend.md
+blend/examples/test_aclnn_blend.cpp
+```
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from checks.context import Context
+from checks.layout import Place
+from checks.rule import FileRule, Hit
+from checks.rules._examples import Template
+from checks.rules._pages import PageKinds
+from checks.text import Text
+
+
+class ExampleMissing(FileRule):
+    id = "example-missing"
+    severity = "P3"
+    title = Text("An operator with an API has no example", "提供了接口的算子缺少调用示例")
+    default = False
+
+    def examines(self, place: Place) -> bool:
+        return place.is_markdown and place.path.startswith(f"{place.operator}/docs/")
+
+    def check(self, context: Context, place: Place) -> Iterator[Hit]:
+        call, files = context.profile.view(Template).first_stage, context.files(place.operator or "")
+        if any(one.layer == "examples" and one.is_cpp and call.search(context.read(one.path) or b"") for one in files):
+            return
+        pages = (one for one in files if self.examines(one) and context.profile.view(PageKinds).is_api_page(one.path))
+        if next(pages, None) == place:
+            message = Text(
+                "The operator has an API, but no program in `examples/` calls one, so none is built or run. Add one.",
+                "该算子提供了接口，但 `examples/` 中没有调用它的示例，因此没有示例会被编译运行。请补充。",
+            )
+            yield Hit(place.path, 1, message)
