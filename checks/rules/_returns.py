@@ -6,7 +6,7 @@ import re
 
 from checks.cpp.function import Function
 
-_DECLARED = re.compile(rb"(\w+)(\s*\*\s*|\s+)(?:\w+(?:<[^<>]*>)?::)*$")
+_DECLARED = re.compile(rb"\b(\w++)(\s*+\*\s*+|\s++)(?:\w++(?:<[^<>]*>)?::)*$")
 
 
 def return_type(function: Function) -> str:

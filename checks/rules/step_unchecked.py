@@ -35,6 +35,7 @@ from checks.rules._pointers import NullStyle, events, last_word
 from checks.rules._text import limited
 from checks.text import Text
 
+_MAX_MENTIONS = 100
 _BRACE = re.compile(rb"[{}]")
 _HOLDER_TEST = rb";\s*\w+\s*\(\s*%s [!=]= nullptr\b[^;]*;(?![^;]*\*%s\)? [!=]= nullptr)"
 
@@ -86,7 +87,7 @@ def _next_step(function: Function, name: str, after: int, style: Steps) -> tuple
     """The step that is the first to be given the pointer, if nothing tests it before it is replaced."""
     code = function.file.source.code
     following = code[after : code.find(b";", after + 1)]
-    if name.encode() + b" != nullptr" in following:
+    if name.encode() + b" != nullptr" in following or len(function.mentions(name)) > _MAX_MENTIONS:
         return None
     scope_end = _end_of_block(function, after)
     later = [event for event in events(function, name) if after < event.start < scope_end]

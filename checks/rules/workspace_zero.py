@@ -33,6 +33,9 @@ from checks.rules._pointers import always_runs
 from checks.rules._text import limited
 from checks.text import Text
 
+_CALL = re.compile(rb"\b(\w++)\(")
+_LOOK_BACK = 1500
+_MAX_EXITS = 50
 _MAX_CALL_DEPTH = 3
 
 
@@ -61,6 +64,8 @@ class WorkspaceZero(FileRule):
         code = file.source.code
         for zero in style.zero.finditer(code):
             function = file.function_at(zero.start())
+            if function and len(function.mentions(style.parameter)) > _MAX_EXITS:
+                continue
             created = style.creation.search(code, function.start, zero.start()) if function else None
             leaving = code.find(b"return", zero.end())
             if not function or not created or style.getter.encode() in code[zero.end() : leaving]:
@@ -81,8 +86,9 @@ class WorkspaceZero(FileRule):
 def _launch_before(function: Function, created: re.Match[bytes], at: int, style: Launches) -> int | None:
     """A call in the assignment's own block that launches a kernel. An earlier one may have had nothing to do."""
     code = function.file.source.code
-    for name, start in function.called:
-        statement = code[start : code.find(b";", start)] if created.end() < start < at else b""
+    for call in _CALL.finditer(code, max(created.end(), at - _LOOK_BACK), at):
+        name, start = call[1].decode(), call.start()
+        statement = code[start : code.find(b";", start)]
         is_beside = created[1] in statement and code.count(b"{", start, at) == code.count(b"}", start, at)
         if is_beside and always_runs(function, start, at, False):
             is_direct = style.launch.search(code, code.rfind(b" ", 0, start), start + len(name) + 1)
