@@ -38,6 +38,7 @@ class Template:
         self.list_creator: bytes = section["list-creator"].encode()
         self.scalar_call = re.compile(rb"%s\(\s*&(\w+),\s*(?:\w+::)?(\w+)\s*\)" % section["scalar-creator"].encode())
         self.api_header = re.compile(section["api-header"].encode())
+        self.api_call = re.compile(section["api-call"].encode())
         self.umbrella_header: bytes = section["umbrella-header"].encode()
         self.first_stage = re.compile(section["first-stage"].encode())
         self.integer_dtype = re.compile(section["integer-dtypes"].encode())

@@ -42,7 +42,6 @@ class DocProductNote(OperatorRule):
     id = "doc-product-note"
     severity = "P3"
     title = Text("A note on a product that the page does not support", "说明针对的是文档标注为不支持的产品")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return is_contract_doc(place)
@@ -57,7 +56,8 @@ class DocProductNote(OperatorRule):
             first, *others = found
             labels = vocabulary.labels(products)
             message = Text(
-                f"The page has a note on {labels}, but marks that as unsupported. Correct the note or the list.",
+                f"The page has a note on {labels}, which its list of products marks as unsupported. "
+                "Correct the note or the list.",
                 f"文档中有针对 {labels} 的说明，但产品支持情况中标注为不支持。请修正该说明或产品支持情况。",
             )
             rows = sorted(page.products[name].place.line for name in products)

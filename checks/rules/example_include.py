@@ -64,8 +64,8 @@ def _missing(context: Context, place: Place, example: Example) -> Iterator[Hit]:
             name, header = function.decode(), declaring[0]
             message = Text(
                 f"The example calls `{name}`, which `{header.name}` declares, but includes `{included}`. "
-                "Include that header.",
-                f"示例调用的 `{name}` 声明在 `{header.name}` 中，包含的却是 `{included}`。请包含正确的头文件。",
+                f"Include `{header.name}`.",
+                f"示例调用的 `{name}` 声明在 `{header.name}` 中，包含的却是 `{included}`。请改为包含 `{header.name}`。",
             )
             note = Note(header.path, 1, Text("the header", "头文件"))
             yield Hit(place.path, example.line(includes[0].start()), message, related=(note,), key=header.name)

@@ -1,7 +1,7 @@
 """An operator has an API page, but no example that calls an API.
 
 The build runs the programs in `examples/` as the operator's smoke test, and users start from them. A program on the
-page is neither built nor run.
+page is neither built nor run. Experimental operators are exempt.
 
 ## Bad
 
@@ -39,10 +39,13 @@ class ExampleMissing(FileRule):
         return place.is_markdown and place.path.startswith(f"{place.operator}/docs/")
 
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
-        call, files = context.profile.view(Template).first_stage, context.files(place.operator or "")
-        if any(one.layer == "examples" and one.is_cpp and call.search(context.read(one.path) or b"") for one in files):
+        kinds, files = context.profile.view(PageKinds), context.files(place.operator or "")
+        call = context.profile.view(Template).api_call
+        # A folder with another name for its examples counts too: the fault there is not that one is missing.
+        programs = (one for one in files if one.is_cpp and one.layer in ("examples", "other"))
+        if kinds.is_informal(place.path) or any(call.search(context.read(one.path) or b"") for one in programs):
             return
-        pages = (one for one in files if self.examines(one) and context.profile.view(PageKinds).is_api_page(one.path))
+        pages = (one for one in files if self.examines(one) and kinds.is_api_page(one.path))
         if next(pages, None) == place:
             message = Text(
                 "The operator has an API, but no program in `examples/` calls one, so none is built or run. Add one.",

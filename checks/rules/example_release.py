@@ -102,8 +102,9 @@ def _held(path: str, example: Example, releases: dict[bytes, re.Match[bytes]]) -
     if twice:
         names = _listed(twice)
         message = Text(
-            f"{names}: a smart pointer releases these too, so they are released twice. Remove the calls.",
-            f"{names}：智能指针也会释放它们，因此属于重复释放。请删除这些调用。",
+            f"{names}: a smart pointer releases these too, so they are released twice. "
+            "Keep one of the two, and release before the device is reset.",
+            f"{names}：智能指针也会释放它们，因此属于重复释放。请只保留一种方式，并在重置设备之前释放。",
         )
         yield Hit(path, example.line(twice[0].start()), message, key="with its holder")
 

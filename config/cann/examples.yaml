@@ -3,6 +3,8 @@
 # The template's helper: (host data, shape, &device address, dtype, &tensor). It copies shape × sizeof(T) bytes.
 tensor-helper: CreateAclTensor
 helper-size: 'GetShapeSize\(shape\)\s*\*\s*sizeof\(T\);'
+# A call of any API.
+api-call: 'acl(?:nn)?[A-Z]\w{0,100}GetWorkspaceSize\(|aclnn[A-Z]\w{0,100}\('
 # The macro that takes a condition, and the statements to run if it fails.
 check-macro: CHECK_RET
 

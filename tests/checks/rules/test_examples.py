@@ -189,7 +189,9 @@ def test_a_program_cut_short_gives_findings_on_its_own_lines(bodies, cut):
         assert all(1 <= hit.line <= text.count("\n") for hit in hits(rule, {EXAMPLE: text}))
 
 
-@pytest.mark.parametrize(("call", "count"), [("aclnnBlendGetWorkspaceSize(x);", 0), ("RunGraph();", 1)])
+@pytest.mark.parametrize(
+    ("call", "count"), [("aclnnBlendGetWorkspaceSize(x);", 0), ("aclnnPack(x);", 0), ("RunGraph();", 1)]
+)
 def test_an_operator_with_an_api_has_an_example(call, count):
     pages = {op.API_DOC: op.api_doc(), op.API_DOC.replace(".md", "V2.md"): op.api_doc()}
     assert len(hits("example-missing", {op.API: "", EXAMPLE: program(call), **pages})) == count

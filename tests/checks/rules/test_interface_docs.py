@@ -145,7 +145,7 @@ def test_a_non_contiguous_output_is_copied(mark, body, words):
 
 
 NOTES = {
-    "unsupported": (f"- {op.A2}、{op.TRAINING}：不支持BFLOAT16。", "a note on Atlas training (910), but"),
+    "unsupported": (f"- {op.A2}、{op.TRAINING}：不支持BFLOAT16。", "a note on Atlas training (910), which"),
     "supported": (f"- {op.A2}：不支持BFLOAT16。", ""),
     "only repeats the list": (f"- {op.TRAINING}：不支持该算子。", ""),
 }
