@@ -33,7 +33,6 @@ class ExampleMissing(FileRule):
     id = "example-missing"
     severity = "P3"
     title = Text("An operator with an API has no example", "提供了接口的算子缺少调用示例")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return place.is_markdown and place.path.startswith(f"{place.operator}/docs/")
