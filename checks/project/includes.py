@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import bisect
 import posixpath
 import re
 from typing import NamedTuple
@@ -13,20 +14,13 @@ from checks.profile import Profile
 
 _DIRECTIVE = re.compile(rb"#[ \t]*(\w+)[ \t]*([^\n]*)")
 _QUOTED = re.compile(rb'#[ \t]*include[ \t]*"([^"\n]{1,400})"')
-_WORD = re.compile(rb"\w*")
 
 
 class Directive(NamedTuple):
-    name: str
-    rest: bytes  # with comments and the insides of strings blanked
     start: int
     end: int
-
-    @property
-    def word(self) -> str:
-        """The macro that it names first."""
-        found = _WORD.match(self.rest)
-        return found[0].decode() if found else ""
+    name: str
+    is_conditional: bool  # under an `#if` other than the include guard
 
 
 class Include(NamedTuple):
@@ -42,37 +36,35 @@ class Staged(NamedTuple):
 
 
 class Preprocessed(NamedTuple):
-    text: bytes  # with comments and the insides of strings blanked
     directives: list[Directive]
 
-    @property
-    def guard(self) -> Directive | None:
-        """The `#ifndef` that stands before any other condition or definition and is followed by a `#define`."""
-        own = [one for one in self.directives if one.name not in ("include", "pragma")]
-        is_guard = len(own) > 2 and own[0].name == "ifndef" and own[1].name == "define"
-        return own[0] if is_guard and own[1].rest.split()[1:] in ([], [b"1"]) else None
-
     def has_directive(self, offset: int) -> bool:
-        return any(one.start <= offset < one.end for one in self.directives)
+        """False in a comment."""
+        return self._at(offset) is not None
 
     def is_unconditional(self, offset: int) -> bool:
-        """Whether a directive is at that place, under no `#if` but the include guard."""
-        guard = self.guard
-        opened: list[Directive] = []
-        for one in self.directives:
-            if one.end > offset:
-                return one.start <= offset and all(each == guard for each in opened)
-            if one.name.startswith("if"):
-                opened.append(one)
-            elif one.name == "endif" and opened:
-                opened.pop()
-        return False
+        directive = self._at(offset)
+        return directive is not None and not directive.is_conditional
+
+    def _at(self, offset: int) -> Directive | None:
+        index = bisect.bisect(self.directives, offset, key=lambda one: one.start) - 1
+        return self.directives[index] if index >= 0 and offset < self.directives[index].end else None
 
 
 @file_fact
 def preprocessed(data: bytes, path: str, profile: Profile) -> Preprocessed:
-    text = blank_literals(data)
-    return Preprocessed(text, [Directive(one[1].decode(), one[2], *one.span()) for one in _DIRECTIVE.finditer(text)])
+    found = list(_DIRECTIVE.finditer(blank_literals(data)))
+    own = [one for one in found if one[1] not in (b"include", b"pragma")][:2]
+    is_guarded = [one[1] for one in own] == [b"ifndef", b"define"] and own[1][2].split()[1:] in ([], [b"1"])
+    directives: list[Directive] = []
+    depth = 0
+    for one in found:
+        directives.append(Directive(*one.span(), one[1].decode(), depth > 0))
+        if one[1].startswith(b"if") and not (is_guarded and one is own[0]):
+            depth += 1
+        elif one[1] == b"endif":
+            depth = max(0, depth - 1)
+    return Preprocessed(directives)
 
 
 @file_fact

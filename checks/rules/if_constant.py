@@ -36,7 +36,6 @@ class IfConstant(FileRule):
     id = "if-constant"
     severity = "P1"
     title = Text("An #if tests a C++ constant", "#if 中使用了 C++ 常量")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return place.is_cpp and place.layer in ("host", "api", "graph", "other")

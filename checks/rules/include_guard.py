@@ -86,7 +86,7 @@ def _unguarded(context: Context, place: Place) -> Iterator[Hit]:
             "Put it between `#ifndef`, `#define` and `#endif`, with a name that no other header has.",
             "该头文件没有保护宏，被重复包含时会重复定义。请用 `#ifndef`、`#define` 和 `#endif` 包住它，宏名须唯一。",
         )
-        first = min(definition.start(), *(one.start for one in file.directives), len(code))
+        first = min([definition.start(), *(one.start for one in file.directives[:1])])
         yield Hit(place.path, line_at(code, first), message, key="missing")
 
 

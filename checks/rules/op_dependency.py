@@ -44,7 +44,6 @@ class OpDependency(FileRule):
     id = "op-dependency"
     severity = "P2"
     title = Text("A dependency on another operator is not declared", "未声明对其他算子的依赖")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return place.operator is not None and (place.layer == "build" or _ships(place))

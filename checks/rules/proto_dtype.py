@@ -43,7 +43,6 @@ class ProtoDtype(OperatorRule):
     id = "proto-dtype"
     severity = "P2"
     title = Text("The prototype lacks a dtype that the definition supports", "算子原型缺少 OpDef 支持的数据类型")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return place.layer in ("host", "graph") and place.name.endswith(("_proto.h", "_def.cpp"))
@@ -73,6 +72,7 @@ def _lacking(
 ) -> Iterator[Hit]:
     vocabulary = context.profile.view(Vocabulary)
     groups: dict[tuple[str, ...], list[tuple[str, int]]] = {}
+    meant: set[str] = set()  # the dtypes that graphs are meant to have, on any tensor
     for entry in prototype.entries:
         plain = _PLAIN_LIST.match(prototype.file.source.code, entry.start)
         words = re.findall(r"(\w+)\s*(?:,|$)", plain[1].decode()) if plain and entry.presence != "optional" else []
@@ -80,17 +80,18 @@ def _lacking(
             listed = set(map(vocabulary.dtype, words)) | {None}
             parameter = Parameter(entry.kind == "output", entry.name)
             defined = {word for table in tables for word in table.get(parameter, ())}
-            missing = sorted(word for word in defined if vocabulary.dtype(word) not in listed)
-            unknown = [word for word in words if vocabulary.dtype(word) is None]
-            lacking = tuple(
+            missing = tuple(sorted(word for word in defined if vocabulary.dtype(word) not in listed))
+            unknown = [word for word in words if vocabulary.dtype(word) is None][:20]
+            meant.update(
                 word
                 for word in missing
-                if get_close_matches(word, unknown[:20], cutoff=0.7)
+                if get_close_matches(word, unknown, cutoff=0.7)
                 or vocabulary.dtype(word) in _documented(context, operator, entry.name)
             )
-            if lacking:
-                groups.setdefault(lacking, []).append((entry.name, entry.start))
-    for lacking, tensors in groups.items():
+            groups.setdefault(missing, []).append((entry.name, entry.start))
+    for missing, tensors in groups.items():
+        if not (lacking := [word for word in missing if word in meant]):
+            continue
         names, dtypes = (", ".join(map(quote_text, each)) for each in (dict(tensors), lacking))
         message = Text(
             f"The definition supports {dtypes} for {names}, but the prototype does not list that. Make the two agree.",
