@@ -15,7 +15,7 @@ from checks.cpp.syntax import parse_expression
 Kind = Literal["input", "output", "attribute"]
 Presence = Literal["required", "optional", "dynamic"]
 
-_PROTOTYPE = re.compile(rb"REG_OP\s*\(\s*(\w+)\s*\)(.*?)OP_END_FACTORY_REG", re.S)
+_PROTOTYPE = re.compile(rb"REG_OP\s*\(\s*(\w+)\s*\)(.*?)(?:(OP_END_FACTORY_REG)|\Z)", re.S)
 _ENTRY = re.compile(rb"\.\s*(?:(OPTIONAL|DYNAMIC|REQUIRED)_)?(INPUT|OUTPUT|ATTR)\s*\(\s*(\w+)")
 _CLASS = re.compile(rb"class\s+(\w+)\s*:\s*public\s+(?:\w+::)*OpDef\b")
 _DECLARATION = re.compile(rb'(Input|Output|Attr)\s*\(\s*("[^"]*"\s*\))?([^;]*)')
@@ -46,6 +46,8 @@ class Registration(NamedTuple):
 def prototypes(file: CppFile) -> Iterator[Registration]:
     code = file.source.code
     for found in _PROTOTYPE.finditer(code):
+        if not found[3]:
+            return  # never closed; the pattern takes that too, so as not to search again from each later one
         entries = []
         for match in _ENTRY.finditer(code, found.start(2), found.end(2)):
             kind, name = _KINDS[match[2].lower()], match[3].decode()

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from checks.contract.definition import list_words
 from checks.cpp.file import CppFile
 
-_PARAMETER = re.compile(rb'(?:(\w+)\s*(?:->|\.)\s*)?\b(Input|Output)\s*\(\s*"([^"]*)"\s*\)([^;]*)')
+_PARAMETER = re.compile(rb'(?:\b(\w++)\s*+(?:->|\.)\s*)?\b(Input|Output)\s*\(\s*"([^"]*)"\s*\)([^;]*)')
 _DTYPES = re.compile(rb"\.\s*DataType\s*\(([^()]*)\)")
 
 
