@@ -1,4 +1,4 @@
-"""The untouched files that a change can break: users of a changed constant, and docs that link to a removed path."""
+"""The untouched files that a change can break: users of a changed constant, and files that name a removed path."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ from checks.source.repository import Repository, Revision
 _CHECKED_LAYERS = ("host", "api", "graph", "other")
 _HEADERS = (".h", ".hpp", ".hh", ".inc")
 _CODE_PATTERNS = ("*.cpp", "*.cc", "*.h", "*.hpp")
+_PATH_NAMERS = ("*.md", ":(top,glob)*.yaml")  # pages, and the lists of paths at the top
 _CONSTANT = re.compile(
     rb"\bconst(?:expr)?\b[^;=(){}]{0,200}?\b(\w+)\s*(?:\[\w*\]\s*)?(?:=|\{)([^;]{0,4000});"
     rb"|^[ \t]*#[ \t]*define[ \t]+(\w+)[ \t]+(.+)",
@@ -25,7 +26,7 @@ _CONSTANT = re.compile(
 
 class Reach(NamedTuple):
     constant_users: set[str]
-    readers: set[str]  # files that include a changed header, and docs that name a removed path
+    readers: set[str]  # files that include a changed header, or name a removed path
 
 
 def reach(repository: Repository, head: Revision, changes: Sequence[Change], old: Context, new: Context) -> Reach:
@@ -47,11 +48,29 @@ def reach(repository: Repository, head: Revision, changes: Sequence[Change], old
             prefix = re.sub(r"[\\*?\[]", r"\\\g<0>", folder) + "/" if folder else ""
             users = repository.mentions(head, names, [f":(top){prefix}{ending}" for ending in _CODE_PATTERNS])
             found.constant_users.update(path for path in users if new.place(path).layer in _CHECKED_LAYERS)
-    gone = {_vanished_name(new, change.old_path or "") for change in changes if change.status in ("deleted", "renamed")}
+    removed = [old.place(change.old_path or "") for change in changes if change.status in ("deleted", "renamed")]
+    gone = {_vanished_name(new, place.path) for place in removed}
     spellings = {form for name in gone if name.strip() for form in (name, quote(name, errors="surrogateescape"))}
     if spellings:
-        found.readers.update(repository.mentions(head, spellings, ["*.md"]))
+        found.readers.update(repository.mentions(head, spellings, _PATH_NAMERS))
+    found.readers.update(_left_behind(new, removed))
     return found
+
+
+def _left_behind(context: Context, removed: Sequence[Place]) -> Iterator[str]:
+    """In an operator that lost code: what includes or builds it, and the pages of one that lost an example."""
+    by_operator: defaultdict[str, list[Place]] = defaultdict(list)
+    for place in removed:
+        if place.is_cpp and place.operator and context.kind(place.operator) == "folder":
+            by_operator[place.operator].append(place)
+    for operator, lost in by_operator.items():
+        names = re.compile(b"|".join({re.escape(place.name.encode(errors="surrogateescape")) for place in lost}))
+        lost_an_example = any(place.layer == "examples" for place in lost)
+        for place in context.files(operator):
+            if (place.is_markdown and lost_an_example) or (
+                (place.is_cpp or place.name == "CMakeLists.txt") and names.search(context.read(place.path) or b"")
+            ):
+                yield place.path
 
 
 def _constants(data: bytes | None) -> dict[str, list[bytes]]:
