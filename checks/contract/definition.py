@@ -6,17 +6,18 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from checks.context import Context, fact
+from checks.context import Context, Skip, fact
+from checks.contract import registration
 from checks.contract.model import Place, Statement
 from checks.contract.vocabulary import Vocabulary
 from checks.cpp.file import CppFile, cpp_file
+from checks.text import Text
 
 _CLASS = re.compile(rb"class\s+(\w+)\s*:\s*public\s+(?:\w+::)*OpDef\b")
-_PARAMETER = re.compile(rb'(?:(\w+)\s*(?:->|\.)\s*)?\b(Input|Output)\s*\(\s*"([^"]*)"\s*\)([^;]*)')
+_PARAMETER = re.compile(rb'(?:\b(\w++)\s*+(?:->|\.)\s*+)?\b(Input|Output)\s*\(\s*"([^"]*)"\s*\)([^;]*)')
 _DTYPES = re.compile(rb"\.\s*DataType(?:List)?\s*\(([^()]*)\)")
 _CONFIG = re.compile(rb'AddConfig\s*\(\s*(?:"([^"]*)"|[^,()]*)\s*(?:,\s*(?:this\s*->\s*)?(\w+))?')
-_PROTOTYPE = re.compile(rb"\bREG_OP\s*\(\s*(\w+)\s*\)(.*?)OP_END_FACTORY_REG", re.S)
-_PROTOTYPE_PARAMETER = re.compile(rb"\.\s*(?:\w+_)?(INPUT|OUTPUT)\s*\(\s*(\w+)")
+_MAX_CALLS = 1000
 
 
 class Definition(NamedTuple):
@@ -79,16 +80,17 @@ def interface(context: Context, operator: str) -> Definition | None:
 
 
 def _prototypes(file: CppFile) -> Iterator[Definition]:
-    for name, body in _PROTOTYPE.findall(file.source.code):
-        listed = _PROTOTYPE_PARAMETER.findall(body)
+    for found in registration.prototypes(file):
         inputs, outputs = (
-            tuple(one.decode() for kind, one in listed if kind == side) for side in (b"INPUT", b"OUTPUT")
+            tuple(entry.name for entry in found.entries if entry.kind == side) for side in ("input", "output")
         )
-        yield Definition(name.decode(), inputs, outputs, {}, {})
+        yield Definition(found.name, inputs, outputs, {}, {})
 
 
 def _definitions(file: CppFile, vocabulary: Vocabulary) -> Iterator[Definition]:
     code, data = file.source.code, file.source.data
+    if sum(map(code.count, (b"Input", b"Output", b"AddConfig"))) > _MAX_CALLS:
+        raise Skip(file.path, Text("declares too many parameters or products", "声明的参数或产品过多"))
     classes = list(_CLASS.finditer(code))
     for index, found in enumerate(classes):
         start = found.start() if index else 0

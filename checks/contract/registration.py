@@ -23,6 +23,7 @@ _HOLDER = re.compile(rb"(\w+|\))\s*(?:->|\.)\s*$|\w$")
 _PRESENCE = re.compile(rb"(?:Param|Attr)Type\s*\(\s*(?:\w+::)*(\w+)")
 _VALUE = re.compile(rb"\.\s*((?:List)*(?:Int|Float|Bool|String))\s*\(")
 _IN_MACRO = re.compile(rb"#\s*define[^\n]*(?:\\\n[^\n]*)*(?:Input|Output|Attr)\(")
+_MAX_ENTRY = 500  # bytes
 _KINDS: dict[bytes, Kind] = {b"input": "input", b"output": "output", b"attr": "attribute"}
 _PRESENCES: dict[bytes, Presence] = {b"REQUIRED": "required", b"OPTIONAL": "optional", b"DYNAMIC": "dynamic"}
 
@@ -53,7 +54,7 @@ def prototypes(file: CppFile) -> Iterator[Registration]:
             kind, name = _KINDS[match[2].lower()], match[3].decode()
             presence = _PRESENCES[match[1] or (b"OPTIONAL" if kind == "attribute" else b"REQUIRED")]
             entry = Entry(kind, name, presence, match.start(3))
-            end = closing(code, match.end())
+            end = match.end() + closing(code[match.end() : match.end() + _MAX_ENTRY], 0) if kind == "attribute" else 0
             parts = split_commas(code[match.start(3) : end]) if kind == "attribute" else []
             if len(parts) >= 2:
                 default = (match.start(3) + len(parts[0]) + len(parts[1]) + 2, end) if len(parts) > 2 else None

@@ -13,7 +13,7 @@ class Conventions:
     def __init__(self, profile: Profile) -> None:
         section = profile.section("interface-docs")
         self.listed_products: list[str] = section["listed-products"]
-        self.exempt_folders = tuple(f"{folder}/" for folder in section["exempt-folders"])
+        self.packed_in: dict[str, str] = section["packed-dtypes"]
         self.status_numbers = {name: str(number) for name, number in section["status-numbers"].items()}
         before, between, after = (section[f"{place}-names"] for place in ("before", "between", "after"))
         self.name_list = re.compile(rf"(?:{before}) ?({NAME}(?: ?(?:{between}) ?{NAME}){{0,30}}) ?(?={after})", re.A)

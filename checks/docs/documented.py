@@ -21,6 +21,10 @@ from checks.profile import Profile
 from checks.text import Text as Words
 
 MAX_LIST_DEPTH = 8
+# Each note is held against each parameter of each function, so the work grows faster than the page.
+_MAX_BYTES = 300_000
+_MAX_PARAMETERS = 400
+_MAX_FUNCTIONS = 30
 
 _SAME_AS = re.compile(
     r"(?:数据类型|shape|维度)?\s*(?:需要?|必须)?(?:[与和同跟]|same as)\s*(?:输入|入参)?\s*(\w+)\s*"
@@ -68,7 +72,10 @@ def document(data: bytes, path: str, profile: Profile) -> Document:
         raise Skip(
             path, Words("its lines end in CR alone; save it with LF or CRLF", "行尾仅为 CR，请改用 LF 或 CRLF 保存")
         )
-    return Document(data.decode(), path, profile.view(Vocabulary))
+    doc = Document(data.decode(), path, profile.view(Vocabulary)) if len(data) <= _MAX_BYTES else None
+    if doc is None or len(doc.rows) > _MAX_FUNCTIONS or sum(map(len, doc.rows.values())) > _MAX_PARAMETERS:
+        raise Skip(path, Words("too long to be compared with the code", "篇幅过长，未与代码比对"))
+    return doc
 
 
 class _Reader:

@@ -11,7 +11,7 @@ from checks.docs.markup import local_target
 from checks.profile import Profile
 
 _API_ROW = re.compile(r"\|\s*+\[[^\[\]]*+\]\(([^\s()]++)\)\s*+\|")
-_API_NAME = re.compile(r"aclnn\w+", re.A)
+_WORD = re.compile(r"\w+", re.A)
 _OPERATOR_ROW = re.compile(
     r'<td>(\w++)</td>\s*+<td><a href="([^"<>]{1,300}+)">[^<]*+</a></td>\s*+<td>([^<]*+)</td>', re.A
 )
@@ -68,7 +68,7 @@ def api_index(data: bytes, path: str, profile: Profile) -> ApiIndex:
             continue
         cells = [cell.strip() for cell in line.strip().strip("|").split("|")]
         header = header or cells
-        names.update(_API_NAME.findall(cells[0]))
+        names.update(_WORD.findall(cells[0]))
         if (row := _API_ROW.match(line)) and (page := local_target(path, row[1])):
             pairs = zip(header, cells, strict=True) if len(header) == len(cells) else ()
             columns = profile.view(IndexStyle).columns

@@ -6,13 +6,16 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
-from checks.context import Context, file_fact
+from checks.context import Context, fact, file_fact
 from checks.cpp import masking
 from checks.layout import Place
 from checks.profile import Profile
 
 _FENCED = re.compile(rb"```(?i:c\+\+|cpp)[ \t]*\n((?:[^`]++|`(?!``))*+)```")
 _MAX_TENSORS = 200
+_MAX_PROGRAMS = 20  # on a page
+# A function that returns a status: its name, and its parameters if none has a default.
+DECLARATION = re.compile(rb"Status\s++(\w++)\s*+\((?:([^()=]*+)\)\s*+;)?")
 
 
 class Template:
@@ -34,6 +37,7 @@ class Template:
             rb"%s\(\s*(\w+)\.data\(\),[^,;]*,\s*(\*?\w+),[^,;]*,\s*%s"
             % (section["device-copier"].encode(), section["to-host"].encode())
         )
+        self.gives_up = re.compile(rb"[^{}]{0,300}?return (?:%s);\s*\}" % section["failure-statuses"].encode())
         self.session: bytes = section["session-type"].encode()
         self.list_creator: bytes = section["list-creator"].encode()
         self.scalar_call = re.compile(rb"%s\(\s*&(\w+),\s*(?:\w+::)?(\w+)\s*\)" % section["scalar-creator"].encode())
@@ -82,9 +86,9 @@ def may_hold_examples(place: Place) -> bool:
     return place.is_markdown or (place.layer == "examples" and place.is_cpp)
 
 
-def api_headers(context: Context, place: Place) -> dict[Place, bytes]:
-    """Those of the operator that the example belongs to."""
-    headers = (one for one in context.files(place.operator or "") if one.layer == "api" and one.name.endswith(".h"))
+@fact
+def api_headers(context: Context, operator: str) -> dict[Place, bytes]:
+    headers = (one for one in context.files(operator) if one.layer == "api" and one.name.endswith(".h"))
     return {header: context.read(header.path) or b"" for header in headers}
 
 
@@ -102,4 +106,4 @@ def examples(data: bytes, path: str, profile: Profile) -> list[Example]:
             line += data.count(b"\n", counted, block.start(1))
             counted = block.start(1)
             found.append(Example(block[1], line, template))
-    return found
+    return found[:_MAX_PROGRAMS]

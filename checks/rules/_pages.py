@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 from checks.layout import Place
 from checks.profile import Profile
@@ -11,6 +12,8 @@ from checks.profile import Profile
 class PageKinds:
     def __init__(self, profile: Profile) -> None:
         section = profile.section("pages")
+        self.api_prefix: str = profile.section("faults")["api-prefix"]
+        self.first_stage: str = profile.section("faults")["first-stage"]
         self._api = re.compile(section["api-page"])
         self._informal = re.compile(section["informal-paths"])
         self._placeholder = re.compile(section["placeholder-readme"].encode())
@@ -27,6 +30,11 @@ class PageKinds:
 
 def is_readme(place: Place) -> bool:
     return place.path == f"{place.operator}/README.md"
+
+
+def page_facets(path: str, parts: Iterable[str]) -> frozenset[str]:
+    """For a hit that gathers several faults of one file. They stay old when one is mended, or the file is moved."""
+    return frozenset(f"{path.rpartition('/')[2]}|{part}" for part in parts)
 
 
 def line_span(data: bytes, offset: int) -> tuple[int, int]:

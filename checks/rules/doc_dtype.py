@@ -5,8 +5,9 @@ is either unusable or untested. An operator's README is compared with its defini
 with that API's checks, product by product. A dtype that depends on a mode or on another parameter is not reported.
 
 Nor are these, where something out of sight often makes the doc right: a tensor whose dtype an API leaves to the
-operator to check, a product's exception that a list shared by all products lets through, and a README that is wider
-than the definition where a CPU kernel or one outside the repository may make up the difference.
+operator to check, a product's exception that a list shared by all products lets through, a README that is wider than
+the definition where a CPU kernel or one outside the repository may make up the difference, and a dtype that travels
+packed in another.
 
 ## Bad
 
@@ -35,12 +36,15 @@ from checks.contract.enforced import api_function
 from checks.contract.mismatches import Mismatch, mismatches
 from checks.contract.model import NOTHING, Values, describe_dtypes
 from checks.contract.pairs import Pair, Sides, bears_on_contract, pairs
+from checks.contract.vocabulary import Vocabulary, fold
+from checks.docs.conventions import Conventions
 from checks.layout import Place
 from checks.rule import Hit, Note, OperatorRule
 from checks.rules._limits import Words, grouped_hits
 from checks.text import Text
 
 _DTYPE_NAME = re.compile(r"DT_\w+")
+_DTYPE_TEST = re.compile(r"\b(\w++)(?:(?:->|\.)\w++\(\))?\s*+!=\s*+(?:\w++::){0,3}DT_")
 
 
 class DocDtype(OperatorRule):
@@ -53,28 +57,58 @@ class DocDtype(OperatorRule):
 
     def check(self, context: Context, operator: str) -> Iterable[Hit]:
         for pair in pairs(context, operator):
-            sure = [
-                one._replace(values=values)
-                for sides in pair.sides("dtype")
-                for one in mismatches(sides)
-                if (values := one.values - _doubtful(context, pair, sides, one))
-            ]
+            sure = [one for sides in pair.sides("dtype") for one in _sure(context, pair, sides)]
             yield from grouped_hits(pair, sure, describe_dtypes, _message)
             yield from _unenforced(context, pair)
+
+
+def _sure(context: Context, pair: Pair, sides: Sides) -> list[Mismatch]:
+    found = [
+        one._replace(values=values)
+        for one in mismatches(sides)
+        if (values := one.values - _doubtful(context, pair, sides, one))
+    ]
+    # Where the two sides have nothing in common, one message already gives both.
+    said = {(one.products, one.enforced.values) for one in found if one.direction == "rejected"}
+    return [one for one in found if one.direction == "rejected" or (one.products, one.values) not in said]
 
 
 def _doubtful(context: Context, pair: Pair, sides: Sides, mismatch: Mismatch) -> Values:
     """The dtypes for which something out of sight may make the doc right."""
     if mismatch.direction == "rejected":
         if pair.function:
-            return NOTHING
+            packed = context.profile.view(Conventions).packed_in if pair.handwritten else {}
+            return frozenset(dtype for dtype, holder in packed.items() if holder in mismatch.enforced.values)
         indices = pair.vocabulary.index_dtypes
         return _served_elsewhere(context, pair) | (indices if mismatch.enforced.values <= indices else NOTHING)
+    if not pair.handwritten:
+        return mismatch.values if _is_narrowed_unseen(context, pair, mismatch) else NOTHING
     # One list often serves all products, and a chip that lacks a dtype refuses it at the launch.
     documented = NOTHING.union(*(limit.values for limit in sides.documented.values()))
-    return (
-        documented.intersection(*(limit.values for limit in sides.enforced.values())) if pair.handwritten else NOTHING
+    return documented.intersection(*(limit.values for limit in sides.enforced.values()))
+
+
+def _is_narrowed_unseen(context: Context, pair: Pair, mismatch: Mismatch) -> bool:
+    """Whether the host code holds the parameter to documented dtypes, in a test that could not be followed."""
+    name = fold(mismatch.parameter)
+    return any(
+        subject.startswith(name) and dtypes <= mismatch.documented.values
+        for subject, dtypes in _dtype_tests(context, pair.operator)
     )
+
+
+@fact
+def _dtype_tests(context: Context, operator: str) -> list[tuple[str, Values]]:
+    """Each statement with `name... != DT_X`: the folded name, and all the dtypes in the statement."""
+    vocabulary = context.profile.view(Vocabulary)
+    return [
+        (fold(test[1]), dtypes)
+        for place in context.files(operator)
+        if place.is_cpp and place.layer == "host"
+        for statement in (context.text(place.path) or "").split(";")
+        if "!=" in statement and (test := _DTYPE_TEST.search(statement))
+        if (dtypes := vocabulary.dtypes_in(" ".join(_DTYPE_NAME.findall(statement))))
+    ]
 
 
 @fact

@@ -4,8 +4,8 @@ A block whose closing fence is missing swallows the headings and tables after it
 sign of it is an opening fence, one with a language, inside a block. One that is left open at the end of the page, with
 nothing but code in it, or at the end of a list item, renders well and is left alone.
 
-A block with no language is not highlighted, and
-the library's writing rules ask for one; `text` serves for output and pseudocode. That is reported once a page.
+A block with no language is not highlighted, and the library's writing rules ask for one; `text` serves for output and
+pseudocode. That is reported once a page.
 
 ## Bad
 
@@ -58,7 +58,7 @@ class DocFence(FileRule):
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         data = context.require(place.path)
         blocks = list(_blocks(data))
-        bare = [block for block in blocks if not block.language]
+        bare = [block for block in blocks if not block.language and not _continues_quote(data, block.start)]
         if unclosed := next((block for block in blocks if block.swallows_text), None):
             if data[unclosed.start - 1 : unclosed.start] in b"\n":  # in a list or a quote, a block ends with the item
                 yield _unclosed(place.path, data, unclosed)
@@ -71,6 +71,13 @@ class DocFence(FileRule):
                 f"此代码块未标注语言。{others.zh}请在围栏后写明，如 `cpp`、`bash` 或 `text`。",
             )
             yield Hit(place.path, line_at(data, bare[0].start), message, facets=frozenset({place.name}))
+
+
+def _continues_quote(data: bytes, fence: int) -> bool:
+    """Indented right below a quote, the backticks are more of its text."""
+    line = data.rfind(b"\n", 0, fence)
+    is_indented = line > 0 and fence - line > 4 and data[line:fence].isspace()
+    return is_indented and data.startswith(b">", data.rfind(b"\n", 0, line) + 1)
 
 
 def _unclosed(path: str, data: bytes, block: Block) -> Hit:

@@ -24,12 +24,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from checks.context import Context
 from checks.docs.markup import markup_of
 from checks.layout import Place
+from checks.profile import Profile
 from checks.rule import FileRule, Hit
-from checks.rules._pages import line_span
+from checks.rules._pages import PageKinds, line_span
 from checks.rules._text import limited, line_at, quote_text
 from checks.text import Text
 
@@ -44,7 +46,6 @@ _PRODUCT = re.compile(
 )
 _PLACEHOLDER = re.compile(rb"\*[Xx]+\*")
 _ESCAPED_SUBSCRIPT = re.compile(rb"\$[A-Za-z]\\_\{\w+\}\$")
-_NO_ADDRESS = re.compile(rb"\[(?<![\w\]!]\[)(aclnn[^\[\]\n]{1,80})\](?![(\[:])")
 _SPLIT_ADDRESS = re.compile(rb"\]\(\.{0,2}/[^\s()]*+\n[ \t]*+[^\s()]++\)")
 _SPLIT_TABLE = re.compile(rb"\|[ \t]*+\n(?:[ \t]*+\n)++[ \t]*+(\|.*\|)[ \t]*+\n(?![ \t]*+[-|: \t]++\n)")
 _CELL_LINK = re.compile(rb"\]\(\.{0,2}/?[^\s()]{1,200}\.(?:md|h|cpp)\)")
@@ -70,7 +71,8 @@ class DocMarkup(FileRule):
         data, markup = context.require(place.path), markup_of(context, place.path)
         if markup.count(b"```") or b"\n#include" in markup:  # a fence is amiss, so code cannot be told from text
             return
-        for slips in (_unpaired, _products, _subscripts, _links, _split_tables, _markdown_in_cells):
+        links = partial(_links, context.profile.view(_api_in_brackets))
+        for slips in (_unpaired, _products, _subscripts, links, _split_tables, _markdown_in_cells):
             for at, message in slips(data, markup):
                 yield Hit(place.path, line_at(data, at), message)
 
@@ -109,8 +111,9 @@ def _may_pair_nearby(markup: bytes, start: int, end: int, sign: bytes) -> bool:
 
 
 def _products(data: bytes, markup: bytes) -> Iterator[Slip]:
-    for match, start, _ in _first_in_lines(_PRODUCT, markup):
-        if not _PLACEHOLDER.fullmatch(match[0]) and not _is_in_html(markup, start):
+    for match, start, end in _first_in_lines(_PRODUCT, markup):
+        in_formula = b"$" in markup[start : match.start()] and b"$" in markup[match.end() : end]
+        if not (in_formula or _PLACEHOLDER.fullmatch(match[0]) or _is_in_html(markup, start)):
             shown = quote_text(data[match.start() : match.end()].decode())
             message = Text(
                 f"{shown} is read as emphasis, so both multiplication signs vanish. "
@@ -121,9 +124,8 @@ def _products(data: bytes, markup: bytes) -> Iterator[Slip]:
 
 
 def _is_in_html(markup: bytes, line: int) -> bool:
-    return bool(_IN_HTML.match(markup, line)) or markup.rfind(b"<table", 0, line + 20) > markup.rfind(
-        b"</table", 0, line
-    )
+    in_table = markup.rfind(b"<table", 0, line + 20) > markup.rfind(b"</table", 0, line)
+    return in_table or bool(_IN_HTML.match(markup, line))
 
 
 def _subscripts(data: bytes, markup: bytes) -> Iterator[Slip]:
@@ -136,8 +138,13 @@ def _subscripts(data: bytes, markup: bytes) -> Iterator[Slip]:
         yield match.start(), message
 
 
-def _links(data: bytes, markup: bytes) -> Iterator[Slip]:
-    for match, _, _ in _first_in_lines(_NO_ADDRESS, markup):
+def _api_in_brackets(profile: Profile) -> re.Pattern[bytes]:
+    prefix = profile.view(PageKinds).api_prefix.encode()
+    return re.compile(rb"\[(?<![\w\]!]\[)%s[^\[\]\n]{1,80}\](?![(\[:])" % prefix)
+
+
+def _links(no_address: re.Pattern[bytes], data: bytes, markup: bytes) -> Iterator[Slip]:
+    for match, _, _ in _first_in_lines(no_address, markup):
         if match[0] + b":" not in markup:
             shown = quote_text(match[0].decode())
             message = Text(

@@ -24,6 +24,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from urllib.parse import unquote
 
 from checks.context import Context, fact
@@ -31,20 +32,24 @@ from checks.docs.markup import local_target, markup_of
 from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import FileRule, Hit
-from checks.rules._pages import PageKinds, is_readme, line_span
+from checks.rules._pages import PageKinds, is_readme
 from checks.rules._text import limited, line_at, quote_text
 from checks.text import Text
 
-_TITLE = re.compile(rb"\s*+# ++([A-Za-z][\w&\\]*+)[ \t]*+\n")
-_NAMED_LINK = re.compile(rb"\[((?:aclnn[A-Z]|test\\?_)[\w\\]{1,100}+)(?:\.cpp|\.md)?\]\(([^\s()#]{1,300}+)\)")
+_TITLE = re.compile(rb"\s*+# ++([A-Za-z][\w&\\]{0,500}+)[ \t]*+\n")
 _REGISTERED = re.compile(rb"(?:OP_ADD|REG_OP|OP_TYPE_REGISTER)\(\s*(\w+)")
-_API = re.compile(rb"aclnn([A-Z]\w{0,80}?)GetWorkspaceSize")
-_VARIANT = re.compile(r"aclnn|inplace|v\d+")
+_VARIANT = re.compile(r"inplace|v\d+")
+_MAX_LINKS = 5000
+_MAX_ROW = 2000
 
 
 class OwnNames:
     def __init__(self, profile: Profile) -> None:
-        section = profile.section("pages")
+        section, kinds = profile.section("pages"), profile.view(PageKinds)
+        self.prefix, self.first_stage = kinds.api_prefix, kinds.first_stage
+        self.api = re.compile(rf"{self.prefix}([A-Z]\w{{0,80}}?){self.first_stage}".encode())
+        name = rf"(?:{self.prefix}[A-Z]|test\\?_)[\w\\]{{1,100}}+"
+        self.link = re.compile(rf"\[({name})(?:\.cpp|\.md)?\]\(([^\s()#]{{1,300}}+)\)".encode())
         self.sentences = [re.compile(pattern.encode()) for pattern in section["own-operator"]]
         self.invocations = {label.encode(): start.encode() for label, start in section["invocations"].items()}
 
@@ -65,7 +70,7 @@ class DocName(FileRule):
             yield from _sentences(context, place.path, place.operator, markup)
         elif context.profile.view(PageKinds).is_api_page(place.path):
             yield from _api_title(context, place, markup)
-        for link in _NAMED_LINK.finditer(markup):
+        for link in islice(context.profile.view(OwnNames).link.finditer(markup), _MAX_LINKS):
             yield from _link_text(context, place, link)
             yield from _invocation(context, place, link)
 
@@ -90,7 +95,8 @@ def _registered(context: Context, operator: str) -> frozenset[str]:
 @fact
 def _apis(context: Context, operator: str) -> frozenset[str]:
     places = [place for place in context.files(operator) if place.layer in ("api", "docs", "examples")]
-    return frozenset(name.decode() for place in places for name in _API.findall(context.read(place.path) or b""))
+    api = context.profile.view(OwnNames).api
+    return frozenset(name.decode() for place in places for name in api.findall(context.read(place.path) or b""))
 
 
 def _readme_title(context: Context, path: str, operator: str, markup: bytes) -> Iterator[Hit]:
@@ -111,8 +117,9 @@ def _api_title(context: Context, place: Place, markup: bytes) -> Iterator[Hit]:
     title, data = _TITLE.match(markup), context.require(place.path)
     if not title:
         return
-    apis = [f"aclnn{name.decode()}" for name in _API.findall(data)]
-    names = title[1].decode().replace("\\", "").split("&")
+    own = context.profile.view(OwnNames)
+    apis = [own.prefix + name.decode() for name in own.api.findall(data)]
+    names = dict.fromkeys(title[1].decode().replace("\\", "").split("&"))
     wrong = next((name for name in names if name not in apis and f"{name}(".encode() not in data), None)
     if apis and wrong:
         message = Text(
@@ -124,10 +131,11 @@ def _api_title(context: Context, place: Place, markup: bytes) -> Iterator[Hit]:
 
 def _sentences(context: Context, path: str, operator: str, markup: bytes) -> Iterator[Hit]:
     folder, seen = operator.rpartition("/")[2], set()
-    for sentence in context.profile.view(OwnNames).sentences:
+    names = context.profile.view(OwnNames)
+    for sentence in names.sentences:
         for match in sentence.finditer(markup):
             written = match[1].decode()
-            name = _family(written)
+            name = _family(written.removeprefix(names.prefix))
             if name in _family(folder) or _family(folder) in name or name in seen:
                 continue
             seen.add(name)
@@ -146,11 +154,12 @@ def _link_text(context: Context, place: Place, link: re.Match[bytes]) -> Iterato
     stem, _, ending = name.rpartition(".")
     if text in stem.split("&") or (target := local_target(place.path, address)) is None:
         return
-    if text.startswith("aclnn"):
-        page = context.read(target) if ending == "md" and stem.startswith("aclnn") else None
-        is_wrong = page is not None and not re.search(rf"(?i){text}(?:GetWorkspaceSize|\s*\()".encode(), page)
+    own = context.profile.view(OwnNames)
+    if text.startswith(own.prefix):
+        functions = _functions(context, target) if ending == "md" and stem.startswith(own.prefix) else None
+        is_wrong = functions is not None and text.lower() not in functions
     else:
-        is_wrong = ending == "cpp" and _are_different_examples(text, stem) and context.exists(target)
+        is_wrong = ending == "cpp" and _are_different_examples(text, stem, own.prefix) and context.exists(target)
     if is_wrong:
         message = Text(
             f"The link's text is {quote_text(text)}, but it leads to {quote_text(name)}. Correct one of them.",
@@ -159,16 +168,24 @@ def _link_text(context: Context, place: Place, link: re.Match[bytes]) -> Iterato
         yield Hit(place.path, line_at(link.string, link.start()), message)
 
 
-def _are_different_examples(text: str, stem: str) -> bool:
+@fact
+def _functions(context: Context, page: str) -> frozenset[str] | None:
+    """The APIs that a page shows or calls, in lower case."""
+    own, text = context.profile.view(OwnNames), context.text(page)
+    pattern = rf"({own.prefix}\w{{1,100}}?)(?:{own.first_stage}|\s*+\()".lower()
+    return None if text is None else frozenset(re.findall(pattern, text.lower(), re.A))
+
+
+def _are_different_examples(text: str, stem: str, prefix: str) -> bool:
     """A text may shorten the file's name, or spell it out."""
     said, linked = (name.lower().replace("backward", "grad").split("_") for name in (text, stem))
-    rest = _plain("".join(word for word in said[1:] if word not in ("aclnn", "example", "inplace")))
+    rest = _plain("".join(word for word in said[1:] if word not in (prefix, "example", "inplace")))
     return not (set(said) <= set(linked) or set(linked) <= set(said) or rest in _plain("".join(linked)))
 
 
 def _invocation(context: Context, place: Place, link: re.Match[bytes]) -> Iterator[Hit]:
     invocations, name = context.profile.view(OwnNames).invocations, link[2].rpartition(b"/")[2]
-    cells = link.string[line_span(link.string, link.start())[0] : link.start()].split(b"|")
+    cells = link.string[max(0, link.start() - _MAX_ROW) : link.start()].rpartition(b"\n")[2].split(b"|")
     if len(cells) != 3:
         return
     said = [label for label in invocations if label in cells[1]]

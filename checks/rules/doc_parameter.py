@@ -55,18 +55,21 @@ class DocParameter(OperatorRule):
                 if len(named) == 1 and section.rows and all(parameter.name for parameter in named[0].parameters):
                     end = following.body[0].line if following else None
                     lines = context.lines(doc.page.path)[section.body[0].line : end]
-                    yield from _strangers(named[0], section.rows)
+                    yield from _strangers(named[0], section.rows, lines)
                     yield from _layout(named[0], section.rows, lines)
                     yield from _cells(context, named[0], section.rows)
 
 
-def _strangers(prototype: Prototype, rows: list[Row]) -> Iterator[Hit]:
+def _strangers(prototype: Prototype, rows: list[Row], lines: list[str]) -> Iterator[Hit]:
     """Only where a parameter is left without a row, too: other rows may describe a structure's fields."""
     names, described = [parameter.name for parameter in prototype.parameters], {row.name for row in rows}
     strangers = [row for row in rows if row.name not in names]
     missing = [parameter for parameter in prototype.parameters if parameter.name not in described]
     if not strangers or not missing or len(strangers) > len(missing) + 1:  # the last: another function's table
         return
+    # A row that is a cell short is not read, but it is there.
+    first_cells = {line.split("|")[1].strip() for line in lines if "|" in line}
+    missing = [parameter for parameter in missing if parameter.name not in first_cells] or missing
     listed, lacking = (", ".join(f"`{each.name}`" for each in side) for side in (strangers, missing))
     message = Text(
         f"The table describes {listed}, but the prototype of `{prototype.name}` has {lacking}. Use the same names.",

@@ -26,6 +26,7 @@ from checks.context import Context
 from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import FileRule, Hit
+from checks.rules._pages import page_facets
 from checks.rules._text import limited, line_at, quote_text
 from checks.text import Text
 
@@ -84,10 +85,11 @@ def _drawings(path: str, data: bytes, present: set[bytes]) -> Iterator[Hit]:
         drawn = list(_DRAWN.finditer(block))
         missing = [match for match in drawn if match[1] not in present]
         if missing and len(missing) < len(drawn):  # a drawing with none of the operator's files is of something else
-            shown = _listed([match[1].decode() for match in missing])
+            names = [match[1].decode() for match in missing]
+            shown = _listed(names)
             message = Text(
                 f"This directory listing shows {shown}, which the operator does not have. Bring it up to date.",
                 f"此目录结构列出的 {shown} 在本算子中不存在。请更新。",
             )
-            yield Hit(path, line_at(data, start + missing[0].start()), message, facets=frozenset({path}))
+            yield Hit(path, line_at(data, start + missing[0].start()), message, facets=page_facets(path, names))
         start += len(block) + len(_FENCE)

@@ -1,6 +1,6 @@
 """A page's list of supported products leaves some out, so readers cannot tell whether those are supported.
 
-The template lists every product and marks each as supported or not. Experimental operators are exempt.
+The template lists every product and marks each as supported or not. Contributed operators are exempt.
 
 ## Bad
 
@@ -27,6 +27,7 @@ from checks.contract.vocabulary import Vocabulary
 from checks.docs.conventions import Conventions
 from checks.layout import Place
 from checks.rule import Hit, OperatorRule
+from checks.rules._pages import PageKinds
 from checks.text import Text
 
 
@@ -40,7 +41,7 @@ class DocProductList(OperatorRule):
 
     def check(self, context: Context, operator: str) -> Iterator[Hit]:
         vocabulary, conventions = context.profile.view(Vocabulary), context.profile.view(Conventions)
-        if operator.startswith(conventions.exempt_folders):
+        if context.profile.view(PageKinds).is_informal(operator):
             return
         for doc in documents(context, operator):
             page = doc.page

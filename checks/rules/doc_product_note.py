@@ -31,10 +31,11 @@ from checks.docs import blocks
 from checks.docs.page import Page
 from checks.layout import Place
 from checks.rule import Hit, Note, OperatorRule
+from checks.rules._pages import page_facets
 from checks.text import Text
 
 _SCOPE = re.compile(r"((?:<term>[^<]{1,100}</term>[、，和 ]*+)++)[：:]\s*")
-_NOT_AT_ALL = re.compile(r"暂?不支持(?:[该此本].{0,3}|aclnn\w+.{0,3})?[。；]?$|not supported\.?$")
+_NOT_AT_ALL = re.compile(r"暂?不支持(?:[该此本].{0,3})?[。；]?$|not supported\.?$")
 _MAX_NOTES = 10
 
 
@@ -63,8 +64,7 @@ class DocProductNote(OperatorRule):
             rows = sorted(page.products[name].place.line for name in products)
             notes = [Note(page.path, line, Text("marked unsupported", "此处标注为不支持")) for line in rows]
             notes += [Note(page.path, line, Text("another such note", "另一处说明")) for line in others[:_MAX_NOTES]]
-            facets = frozenset(f"{page.path.rpartition('/')[2]}|{name}" for name in products)
-            yield Hit(page.path, first, message, related=tuple(notes), facets=facets)
+            yield Hit(page.path, first, message, related=tuple(notes), facets=page_facets(page.path, products))
 
 
 def _notes(page: Page, vocabulary: Vocabulary) -> Iterator[tuple[int, frozenset[str]]]:
@@ -73,5 +73,5 @@ def _notes(page: Page, vocabulary: Vocabulary) -> Iterator[tuple[int, frozenset[
         for block in (*section.body, *section.errors):
             scope = _SCOPE.match(block.source) if isinstance(block, blocks.Text) else None
             products = vocabulary.products_in(scope[1]) & denied if scope else None
-            if scope and products and not _NOT_AT_ALL.match(scope.string, scope.end()):
+            if scope and products and not _NOT_AT_ALL.match(vocabulary.api_word.sub("该", scope.string[scope.end() :])):
                 yield block.line, products

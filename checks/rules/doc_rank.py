@@ -52,6 +52,8 @@ class DocRank(OperatorRule):
 
 
 def _is_a_conflict(mismatch: Mismatch) -> bool:
+    if mismatch.direction == "rejected" and mismatch.values == {0}:
+        return 1 in mismatch.documented.values  # in "0, 3, 4" the 0 stands for an empty tensor
     if mismatch.direction != "accepted":
         return True
     # A general ceiling on a tensor that is documented with one or two ranks is a check left out, not another limit.

@@ -34,6 +34,7 @@ from checks.docs.conventions import NAME, Conventions
 from checks.docs.page import Page, Row
 from checks.layout import Place
 from checks.rule import Hit, Note, OperatorRule
+from checks.rules._pages import page_facets
 from checks.text import Text
 
 _NAME = re.compile(NAME, re.A)
@@ -123,5 +124,4 @@ def _hit(path: str, found: dict[str, list[int]]) -> Hit:
         f"文中提到 {names}，但所描述的接口没有该参数。请改用其参数表中的名称。",
     )
     notes = tuple(Note(path, line, Text("here too", "此处同样如此")) for line in lines[:_MAX_NOTES])
-    facets = frozenset(f"{path.rpartition('/')[2]}|{name}" for name in found)
-    return Hit(path, first, message, related=notes, facets=facets)
+    return Hit(path, first, message, related=notes, facets=page_facets(path, found))

@@ -29,7 +29,7 @@ from checks.context import Context
 from checks.docs.markup import markup_of
 from checks.layout import Place
 from checks.rule import FileRule, Hit
-from checks.rules._text import line_at
+from checks.rules._text import limited, line_at
 from checks.text import Text
 
 _HTML_TABLE = re.compile(rb"<table\b(?:[^<]++|<(?!/?table\b))*+</table>")
@@ -55,6 +55,7 @@ class DocTable(FileRule):
     def examines(self, place: Place) -> bool:
         return place.is_markdown
 
+    @limited
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         markup = markup_of(context, place.path)
         for table in _HTML_TABLE.finditer(markup):

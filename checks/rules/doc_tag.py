@@ -147,6 +147,8 @@ def _hit(path: str, markup: bytes, fault: Fault) -> Hit:
             f"`<{name}>` is closed by {other}. Make the two tags match.",
             f"`<{name}>` 被 {other} 闭合。请使两个标签一致。",
         )
+    elif met.name == name and not markup[opened.start : met.start].partition(b">")[2].strip():
+        message = Text(f"`<{name}>` is written twice. Remove one.", f"`<{name}>` 写了两次。请删去一个。")
     else:
         message = Text(
             f"`<{name}>` is still open at the next {other}. Close it with `</{name}>` before that.",

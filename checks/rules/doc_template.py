@@ -33,7 +33,7 @@ from checks.context import Context
 from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import FileRule, Hit
-from checks.rules._pages import PageKinds, is_readme
+from checks.rules._pages import PageKinds, is_readme, page_facets
 from checks.rules._text import line_at
 from checks.text import Text
 
@@ -76,12 +76,12 @@ class DocTemplate(FileRule):
         elif kinds.is_api_page(place.path):
             yield from _missing_sections(place.path, data, templates.api)
             yield from _old_layout(place.path, data, templates)
-            if b"GetWorkspaceSize" in data and templates.determinism.encode() not in data:
+            if kinds.first_stage.encode() in data and templates.determinism.encode() not in data:
                 message = Text(
                     "The page does not say whether the API is deterministic. State it under the constraints.",
                     "文档没有确定性说明。请在约束说明中写明该接口是否为确定性实现。",
                 )
-                yield Hit(place.path, 1, message)
+                yield Hit(place.path, 1, message, facets=page_facets(place.path, ["determinism"]))
 
 
 def _missing_sections(path: str, data: bytes, sections: dict[str, re.Pattern[bytes]]) -> Iterator[Hit]:
@@ -91,7 +91,7 @@ def _missing_sections(path: str, data: bytes, sections: dict[str, re.Pattern[byt
             f"The page lacks the template's {shown}. Add what is missing.",
             f"文档缺少模板要求的 {shown}。请补充。",
         )
-        yield Hit(path, 1, message, facets=frozenset(f"{path.rpartition('/')[2]}|{name}" for name in missing))
+        yield Hit(path, 1, message, facets=page_facets(path, missing))
 
 
 def _old_layout(path: str, data: bytes, templates: Templates) -> Iterator[Hit]:
@@ -102,5 +102,4 @@ def _old_layout(path: str, data: bytes, templates: Templates) -> Iterator[Hit]:
             f"The page follows the old API template. Put {' and '.join(part.en for part in parts)}.",
             f"文档仍使用旧版接口模板。请把{'，'.join(part.zh for part in parts)}。",
         )
-        facets = frozenset(f"{path}|{key}" for key in found)
-        yield Hit(path, line_at(data, min(found.values())), message, facets=facets)
+        yield Hit(path, line_at(data, min(found.values())), message, facets=page_facets(path, found))

@@ -31,6 +31,7 @@ from checks.docs.markup import markup_of
 from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import FileRule, Hit
+from checks.rules._pages import page_facets
 from checks.rules._spelling import slips_of, words_in
 from checks.rules._text import limited, line_at, quote_text
 from checks.text import Text
@@ -42,6 +43,7 @@ _SIZED = re.compile(r"([a-z]{3,8})(\d{0,3})")
 _LIST = re.compile("、(?:[A-Z][A-Z0-9_]{3,15}+、){0,40}+[A-Z][A-Z0-9_]{3,15}+".encode())
 _QUALIFIED = re.compile(rb"[/(]|<sup")
 _LAST_WORD = re.compile(rb"\w+$")
+_LANES = ("2", "3", "4")  # as in `float2`, a vector type
 _AROUND = 2
 _MAX_REMEMBERED = 200_000
 
@@ -91,6 +93,8 @@ class Proofreader:
         family, size = sized[1] if sized[1] in self._sizes else self._families.get(sized[1], ""), sized[2]
         if family != sized[1]:
             meant = [family + size] if family + size in self.dtypes and size else []
+        elif size in _LANES and not word.isupper():
+            meant = []
         elif size:
             meant = [family + other for other in self._sizes[family] if len(other) > 1 and _is_near(size, other)]
         else:  # `BFLOAT` alone
@@ -122,7 +126,7 @@ class DocTypo(FileRule):
         data, markup = context.require(place.path), markup_of(context, place.path)
         for slips in (reader.chinese(data), reader.words(markup), _repeated_dtypes(markup, reader.dtypes)):
             for at, written, message in slips:
-                yield Hit(place.path, line_at(data, at), message, facets=frozenset({f"{place.name}|{written}"}))
+                yield Hit(place.path, line_at(data, at), message, facets=page_facets(place.path, [written]))
 
 
 def _firsts(pattern: re.Pattern[str], text: str) -> Iterator[tuple[str, int]]:

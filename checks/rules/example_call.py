@@ -23,17 +23,19 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from checks.context import Context
-from checks.cpp import masking
+from checks.context import Context, fact
 from checks.cpp.outline import split_commas
 from checks.cpp.parentheses import closing
+from checks.cpp.source import source_of
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
-from checks.rules._examples import api_headers, examples, may_hold_examples
+from checks.rules._examples import DECLARATION, api_headers, examples, may_hold_examples
 from checks.rules._text import line_at
 from checks.text import Text
 
+_UNCLEAR = re.compile(rb"[<#]|(?<!-)>")  # where a comma may not part two arguments
 _MAX_CALLS = 20
+_MAX_ARGUMENTS = 5000  # bytes
 
 
 class ExampleCall(FileRule):
@@ -47,20 +49,27 @@ class ExampleCall(FileRule):
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         for example in examples(context, place.path):
             for call in islice(example.template.first_stage.finditer(example.code), _MAX_CALLS):
-                declaration = re.compile(rb"Status\s+%s\s*\(([^()=]*)\)\s*;" % call[1])
-                found = [
-                    (header.path, line_at(text, match.start()), match[1])
-                    for header, text in api_headers(context, place).items()
-                    if call[1] in text
-                    for match in declaration.finditer(masking.blank_literals(text))
-                ]
-                inside = example.code[call.end() : closing(example.code, call.end())].replace(b"->", b".")
-                if len(found) != 1 or declaration.search(example.code) or re.search(rb"[<>#]", inside):
+                found = _declarations(context, place.operator or "").get(call[1], [])
+                inside = example.code[call.end() : call.end() + _MAX_ARGUMENTS]
+                inside = inside[: closing(inside, 0)]
+                if len(found) != 1 or len(inside) == _MAX_ARGUMENTS or _UNCLEAR.search(inside):
                     continue
-                path, line, parameters = found[0]
-                if message := _misfit(call[1].decode(), split_commas(inside), split_commas(parameters)):
-                    note = Note(path, line, Text("the declaration", "函数声明"))
+                path, offset, parameters = found[0]
+                message = _misfit(call[1].decode(), split_commas(inside.replace(b"->", b".")), split_commas(parameters))
+                if message and all(own[1] != call[1] for own in DECLARATION.finditer(example.code)):
+                    note = Note(path, line_at(context.require(path), offset), Text("the declaration", "函数声明"))
                     yield Hit(place.path, example.line(call.start()), message, related=(note,))
+
+
+@fact
+def _declarations(context: Context, operator: str) -> dict[bytes, list[tuple[str, int, bytes]]]:
+    """By name: the header, the offset and the parameters."""
+    found: dict[bytes, list[tuple[str, int, bytes]]] = {}
+    for header, text in api_headers(context, operator).items():
+        for match in DECLARATION.finditer(source_of(context, header.path).uncommented) if b"Status" in text else ():
+            if match[2] is not None:
+                found.setdefault(match[1], []).append((header.path, match.start(), match[2]))
+    return found
 
 
 def _misfit(function: str, arguments: list[bytes], parameters: list[bytes]) -> Text | None:

@@ -36,6 +36,7 @@ from checks.context import Context
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
 from checks.rules._examples import Example, Tensor, examples, may_hold_examples
+from checks.rules._pages import page_facets
 from checks.rules._text import limited
 from checks.text import Text
 
@@ -46,6 +47,7 @@ _SIZES = {b"char": 1, b"short": 2, b"int": 4, b"long": 8, **_FLOATS} | {
 _VECTOR = re.compile(rb"vector<([\w:]+)>\s+(\w+)\s*(?:=\s*)?(?:\{([^{};]*)\}|\(([^;]{0,200})\))?\s*;")
 _NUMBER = re.compile(rb"\s*(-?\d{1,9}(?:\.\d*)?)f?\s*")
 _PRODUCT = re.compile(rb"\s*\d{1,9}(?:\s*\*\s*\d{1,9}){0,7}\s*")
+_NUMBER_VARIABLE = re.compile(rb"\b(\w++) (\w++) = (-?[\d.]++)f?;")
 _MAX_CALLS = 20
 _MAX_DISTANCE = 20_000
 _LOWEST_FLOAT_BITS = 1 << 23  # an integer from here on may be the bits of a float
@@ -88,13 +90,14 @@ def _hits(path: str, example: Example, faults: Iterator[_Fault]) -> Iterator[Hit
         names += "…" if others[5:] else ""
         notes = tuple(Note(path, example.line(one.start), Text("the same here", "此处同样如此")) for one in others)
         message = Text(f"{names}: {what.en}", f"{names}：{what.zh}")
-        yield Hit(path, example.line(first.start), message, related=notes, key=what.en)
+        facets = page_facets(path, (f"{one.name.decode()}|{what.en}" for one in (first, *others)))
+        yield Hit(path, example.line(first.start), message, related=notes, facets=facets)
 
 
 def _faults(example: Example) -> Iterator[_Fault]:
     vectors = _vectors(example.code)
     for tensor in example.tensors:
-        data, shape = _latest(vectors, tensor.data, tensor.start), _latest(vectors, tensor.shape, tensor.start)
+        data, shape = (_latest(example, vectors, name, tensor.start) for name in (tensor.data, tensor.shape))
         # What the program does to a vector on the way is not followed.
         if data and _is_touched(example, tensor.data, data.start, tensor.start):
             data = data._replace(values=None, length=None)
@@ -108,7 +111,7 @@ def _faults(example: Example) -> Iterator[_Fault]:
 
 def _results(example: Example, vectors: dict[bytes, list[_Vector]]) -> Iterator[_Fault]:
     for copy in islice(example.template.copy_back.finditer(example.code), _MAX_CALLS):
-        result = _latest(vectors, copy[1], copy.start())
+        result = _latest(example, vectors, copy[1], copy.start())
         for dtype in _dtypes_copied(example, copy):
             if not result or not _differs(example, result.type, dtype):
                 continue
@@ -140,8 +143,12 @@ def _vectors(code: bytes) -> dict[bytes, list[_Vector]]:
     return found
 
 
-def _latest(vectors: dict[bytes, list[_Vector]], name: bytes, offset: int) -> _Vector | None:
-    return next((vector for vector in reversed(vectors.get(name, [])) if vector.start <= offset), None)
+def _latest(example: Example, vectors: dict[bytes, list[_Vector]], name: bytes, offset: int) -> _Vector | None:
+    """Not a local of an earlier function, since the name is then a parameter's or another variable's."""
+    vector = next((vector for vector in reversed(vectors.get(name, [])) if vector.start <= offset), None)
+    if vector is None or example.code.find(b"\n}\n", vector.start, offset) < 0:
+        return vector
+    return None if example.code[example.code.rfind(b"\n", 0, vector.start) + 1] in b" \t" else vector
 
 
 def _is_touched(example: Example, name: bytes, start: int, end: int) -> bool:
@@ -230,8 +237,10 @@ def _dtypes_copied(example: Example, copy: re.Match[bytes]) -> list[bytes]:
 
 
 def _scalars(example: Example) -> Iterator[_Fault]:
-    for call in islice(example.template.scalar_call.finditer(example.code), _MAX_CALLS):
-        declared = re.findall(rb"\b(\w+) %s = (-?[\d.]+)f?;" % call[1], example.code)
+    calls = list(islice(example.template.scalar_call.finditer(example.code), _MAX_CALLS))
+    variables = _NUMBER_VARIABLE.findall(example.code) if calls else []
+    for call in calls:
+        declared = [(host, value) for host, name, value in variables if name == call[1]]
         if len(declared) == 1 and _differs(example, declared[0][0], call[2]):
             (host, value), size, fitting = declared[0], example.template.dtypes[call[2]][0], _holder(example, call[2])
             if _SIZES[host] < size or (value.strip(b"0.") and not _are_integers(example, host, call[2])):

@@ -25,7 +25,7 @@ from collections.abc import Iterator
 from checks.context import Context
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
-from checks.rules._examples import Example, api_headers, examples, may_hold_examples
+from checks.rules._examples import DECLARATION, Example, api_headers, examples, may_hold_examples
 from checks.text import Text
 
 _INCLUDE = re.compile(rb'#include\s*["<]((?:[^"<>\n]{0,200}/)?([^"<>/\n]{1,200}))[">]')
@@ -36,7 +36,6 @@ class ExampleInclude(FileRule):
     id = "example-include"
     severity = "P2"
     title = Text("An example includes the wrong API header", "示例包含了错误的接口头文件")
-    default = False
 
     def examines(self, place: Place) -> bool:
         return place.operator is not None and may_hold_examples(place)
@@ -53,14 +52,13 @@ def _missing(context: Context, place: Place, example: Example) -> Iterator[Hit]:
     if not functions or template.umbrella_header in includes[0][2]:
         return
     included = includes[0][2].decode()
-    headers = api_headers(context, place)
+    headers = api_headers(context, place.operator or "")
     seen = b"".join(text for header, text in headers.items() if header.name == included)
     for function in sorted(functions)[:_MAX_NAMES]:
-        declaration = re.compile(rb"Status\s+%s\s*\(" % function)
-        declaring = [header for header, text in headers.items() if declaration.search(text)]
-        if not declaring or declaration.search(seen + example.code):
+        if _declares(seen, function) or _declares(example.code, function):
             continue
-        if not any(header.name.encode() in seen for header in declaring):
+        declaring = [header for header, text in headers.items() if _declares(text, function)]
+        if declaring and not any(header.name.encode(errors="surrogateescape") in seen for header in declaring):
             name, header = function.decode(), declaring[0]
             message = Text(
                 f"The example calls `{name}`, which `{header.name}` declares, but includes `{included}`. "
@@ -70,3 +68,7 @@ def _missing(context: Context, place: Place, example: Example) -> Iterator[Hit]:
             note = Note(header.path, 1, Text("the header", "头文件"))
             yield Hit(place.path, example.line(includes[0].start()), message, related=(note,), key=header.name)
             return
+
+
+def _declares(code: bytes, function: bytes) -> bool:
+    return any(match[1] == function for match in DECLARATION.finditer(code))

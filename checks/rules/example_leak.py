@@ -39,7 +39,7 @@ _MAX_NAMES = 200
 _MAX_USES = 5000
 _CALLEE = re.compile(rb"(\w+)\s*(?:<[^<>]*>)?$")
 _BRANCH = re.compile(rb"\b(?:else|case)\b|#")
-_FAILS = re.compile(rb"[^{}]{0,300}?return (?:FAILED|-1);\s*\}")
+_POINTER = re.compile(rb"void ?\* ?(\w++)(?: = nullptr)?;")
 _VALUE = re.compile(rb"\s*=\s*(\w+)")
 _HARMLESS_AFTER = re.compile(rb"\s*[!=]= ?nullptr|\s*= ?nullptr")
 
@@ -95,8 +95,9 @@ def _memory(example: Example) -> Iterator[tuple[int, Text]]:
         filled.setdefault(tensor.address, []).append(tensor.start)
     for match in islice(re.finditer(rb"%s\(&(\w+)," % template.allocator, code), _MAX_NAMES):
         filled.setdefault(match[1], []).append(match.start())
+    pointers = list(islice(_POINTER.finditer(code), _MAX_USES))
     for address, offsets in filled.items():
-        name, declared = address.decode(), list(re.finditer(rb"void ?\* ?%s(?: = nullptr)?;" % address, code))
+        name, declared = address.decode(), [match for match in pointers if match[1] == address]
         if len(declared) != 1:
             continue
         if b"%s(%s)" % (template.releaser, address) not in code:
@@ -132,10 +133,10 @@ def _sessions(example: Example) -> Iterator[tuple[int, Text]]:
     """A `delete` that the failure's own `return` follows does nothing for a run that succeeds."""
     kind = example.template.session
     made = re.search(rb"%s ?\* ?(\w+) = new\b" % kind, example.code) if kind in example.text else None
-    if made is None or re.search(rb"[(,{]\s*%s\s*[,)}]|return %s\b" % (made[1], made[1]), example.code):
+    if made is None or re.search(rb"[(,{=]\s*+%s\s*[,)};]|return %s\b" % (made[1], made[1]), example.code):
         return
     code, deletions = example.code, re.finditer(rb"delete %s;" % made[1], example.code)
-    if all(_FAILS.match(code, deletion.end()) for deletion in islice(deletions, _MAX_NAMES)):
+    if all(example.template.gives_up.match(code, deletion.end()) for deletion in islice(deletions, _MAX_NAMES)):
         name = made[1].decode()
         message = Text(
             f"A run that succeeds never deletes the session `{name}`. Call `delete {name}` before finalising.",
@@ -146,7 +147,7 @@ def _sessions(example: Example) -> Iterator[tuple[int, Text]]:
 
 def _callee(code: bytes, at: int) -> bytes:
     """The function among whose arguments an offset lies."""
-    statement = max(code.rfind(b";", 0, at) + 1, at - 2000)
+    statement = max(code.rfind(b";", max(0, at - 2000), at) + 1, at - 2000)
     opening = outline.opening(code, at, statement)
     callee = _CALLEE.search(code, max(statement, opening - 80), opening) if code[opening] == ord("(") else None
     return callee[1] if callee else b""

@@ -39,15 +39,15 @@ class ExampleMissing(FileRule):
 
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         kinds, files = context.profile.view(PageKinds), context.files(place.operator or "")
+        pages = (one for one in files if self.examines(one) and kinds.is_api_page(one.path))
+        if kinds.is_informal(place.path) or next(pages, None) != place:
+            return
         call = context.profile.view(Template).api_call
         # A folder with another name for its examples counts too: the fault there is not that one is missing.
         programs = (one for one in files if one.is_cpp and one.layer in ("examples", "other"))
-        if kinds.is_informal(place.path) or any(call.search(context.read(one.path) or b"") for one in programs):
-            return
-        pages = (one for one in files if self.examines(one) and kinds.is_api_page(one.path))
-        if next(pages, None) == place:
+        if not any(call.search(context.read(one.path) or b"") for one in programs):
             message = Text(
                 "The operator has an API, but no program in `examples/` calls one, so none is built or run. Add one.",
                 "该算子提供了接口，但 `examples/` 中没有调用它的示例，因此没有示例会被编译运行。请补充。",
             )
-            yield Hit(place.path, 1, message)
+            yield Hit(place.path, 1, message, facets=frozenset({"example"}))

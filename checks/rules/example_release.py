@@ -29,10 +29,11 @@ from checks.context import Context
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
 from checks.rules._examples import Example, examples, may_hold_examples
+from checks.rules._pages import page_facets
 from checks.text import Text
 
 _MAX_RELEASES = 300
-_ELSEWHERE = re.compile(rb"[{}#=]|\breturn\b")
+_ELSEWHERE = re.compile(rb"[{}#=&]|\b(?:return|else|case|break|continue|goto|exit)\b")
 _HOLDER = re.compile(rb"unique_ptr<[^;]{1,100}?> (\w+)\(\s*(\w+),")
 
 
@@ -87,7 +88,7 @@ def _owned(path: str, example: Example, releases: dict[bytes, re.Match[bytes]]) 
         )
         said = Text("the list is destroyed here", "列表在此释放")
         notes = tuple(Note(path, example.line(whole.start()), said) for whole in owners[:10])
-        yield Hit(path, example.line(twice[0].start()), message, related=notes, key="with its list")
+        yield Hit(path, example.line(twice[0].start()), message, related=notes, facets=_facets(path, twice))
 
 
 def _held(path: str, example: Example, releases: dict[bytes, re.Match[bytes]]) -> Iterator[Hit]:
@@ -106,7 +107,11 @@ def _held(path: str, example: Example, releases: dict[bytes, re.Match[bytes]]) -
             "Keep one of the two, and release before the device is reset.",
             f"{names}：智能指针也会释放它们，因此属于重复释放。请只保留一种方式，并在重置设备之前释放。",
         )
-        yield Hit(path, example.line(twice[0].start()), message, key="with its holder")
+        yield Hit(path, example.line(twice[0].start()), message, facets=_facets(path, twice))
+
+
+def _facets(path: str, releases: list[re.Match[bytes]]) -> frozenset[str]:
+    return page_facets(path, (release[1].decode() for release in releases))
 
 
 def _listed(releases: list[re.Match[bytes]]) -> str:

@@ -1,7 +1,6 @@
 """A slip that examples inherit from the one that they were copied from.
 
 - A `;` ends the last argument of the check macro, which adds its own.
-- A failure is printed with the level `INFO`, so a search of the log for errors misses it.
 - A comment announces the creation of one tensor, and the next line creates another.
 - The results are printed under the name of something that the example does not have.
 - Data, a shape or an address is declared and never used, so changing it has no effect.
@@ -26,28 +25,29 @@ CHECK_RET(ret == ACL_SUCCESS, return ret);
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 
 from checks.context import Context
 from checks.cpp.parentheses import closing
+from checks.cpp.source import has_word
 from checks.layout import Place
-from checks.rule import FileRule, Hit, Note
+from checks.rule import FileRule, Hit
 from checks.rules._examples import Example, examples, may_hold_examples
+from checks.rules._pages import page_facets
 from checks.rules._text import limited, replaced
 from checks.text import Text
 
 _LAST_SEMICOLON = re.compile(rb"return(?: [\w-]+)?(;)\s*\);")
-_INFO_FAILURE = re.compile(
-    rb'- (INFO) - (?>[^"\n]{0,120}?\b[Ff]ailed\b)[^\n]{0,200}+\n(?:[^\n{}]{0,200}+\n){0,3}?\s*return (?:FAILED|-1);'
-)
 _ANNOUNCEMENT = re.compile("// *创建 *([A-Za-z]\\w*) +aclTensor *\n[ \t]*\\w+ = ".encode())
 _LABEL = re.compile(rb'PRINT\("(?!error|wrong)([a-z]{3,20}) result\[')
 _LOCAL = re.compile(
     rb"\n[ \t]++(?:float|double|bool|u?int\d*(?:_t)?|std::vector<\w+>|void ?\*|acl\w+ ?\*) *+\b(\w++)"
     rb"(?: = [^;()]{0,500}+|\([\w ,.*]{0,200}+\))?;"
 )
-_WORD = re.compile(rb"\w+")
+_RECORD = re.compile(rb"(?:struct|class|union)\b[^;{}()]{0,200}+\{(?s:.*?)(?:\n[ \t]*+\}[ \w]{0,80}+;|\Z)")
+_ADDS_SEMICOLON = rb"#define %s\(\w+, *(\w+)\)(?:[^\n]{0,200}\\\n){0,10}?[^\n]{0,200}?\b\1;"
+_MAX_SUSPECTS = 200
 
 
 class ExampleSlip(FileRule):
@@ -63,7 +63,6 @@ class ExampleSlip(FileRule):
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         for example in examples(context, place.path):
             yield from _semicolons(place.path, example)
-            yield from _levels(place.path, example)
             yield from _announcements(place.path, example)
             yield from _labels(place.path, example)
             yield from _leftovers(place.path, example)
@@ -71,26 +70,17 @@ class ExampleSlip(FileRule):
 
 def _semicolons(path: str, example: Example) -> Iterator[Hit]:
     macro = example.template.check_macro
-    for match in _LAST_SEMICOLON.finditer(example.text):
+    for match in islice(_LAST_SEMICOLON.finditer(example.text), _MAX_SUSPECTS):
         at = match.start(1)
         call = example.code.rfind(macro + b"(", max(0, at - 1000), at)
         if call >= 0 and closing(example.code[call : match.end()], len(macro) + 1) == match.end() - call - 2:
+            if not re.search(_ADDS_SEMICOLON % macro, example.code):
+                return
             message = Text(
                 f"`{macro.decode()}` ends its last argument with `;` itself. Remove this one.",
                 f"`{macro.decode()}` 会自行在最后一个参数后补上 `;`。请删除这个多余的分号。",
             )
             yield Hit(path, example.line(at), message, suggestion=replaced(example.text + b"\n", at, at + 1, ""))
-
-
-def _levels(path: str, example: Example) -> Iterator[Hit]:
-    lines = [example.line(match.start()) for match in _INFO_FAILURE.finditer(example.text)][:20]
-    if lines:
-        message = Text(
-            "A failure that ends the example is printed as `INFO`. Print it as `ERROR`.",
-            "导致示例退出的失败以 `INFO` 级别打印。请改为 `ERROR`。",
-        )
-        notes = tuple(Note(path, line, Text("the same here", "此处同样如此")) for line in lines[1:])
-        yield Hit(path, lines[0], message, related=notes)
 
 
 def _announcements(path: str, example: Example) -> Iterator[Hit]:
@@ -126,21 +116,20 @@ def _labels(path: str, example: Example) -> Iterator[Hit]:
 def _leftovers(path: str, example: Example) -> Iterator[Hit]:
     if not example.tensors or b"##" in example.code.replace(b"##__VA", b""):
         return
-    uses = Counter(_WORD.findall(example.code))
+    code = example.code
+    declared = islice(_LOCAL.finditer(code, code.find(example.template.helper)), _MAX_SUSPECTS)
     unused = [
         match
-        for match in _LOCAL.finditer(example.code, example.code.find(example.template.helper))
-        if uses[match[1]] == 1
-    ][:10]
+        for match in declared
+        if not has_word(code, match[1], match.end(1)) and not has_word(code, match[1], 0, match.start(1))
+    ]
+    fields = [range(*record.span()) for record in _RECORD.finditer(code)] if unused else []
+    unused = [match for match in unused if not any(match.start(1) in record for record in fields)][:10]
     if unused:
         names = ", ".join(f"`{match[1].decode()}`" for match in unused)
         message = Text(
-            f"The example declares {names} without any use. Use it or remove it.",
+            f"The example declares {names} without any use. Use or remove each.",
             f"示例声明了 {names} 却从未使用。请使用或删除。",
         )
-        yield Hit(
-            path,
-            example.line(unused[0].start(1)),
-            message,
-            facets=frozenset(f"{path}|{match[1].decode()}" for match in unused),
-        )
+        facets = page_facets(path, (match[1].decode() for match in unused))
+        yield Hit(path, example.line(unused[0].start(1)), message, facets=facets)

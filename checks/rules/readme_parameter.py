@@ -2,7 +2,7 @@
 
 Callers who build a graph set inputs and attributes by the names in the definition. Reported are:
 
-- an input or attribute under a name that neither the definition apis any of the operator's APIs has;
+- an input or attribute under a name that neither the definition nor any of the operator's APIs has;
 - a parameter of the definition that the README never mentions;
 - an attribute listed as an input or the reverse, and an input that is updated in place listed as an output alone;
 - an attribute of another kind of type, or with another default.
@@ -26,7 +26,8 @@ this->Input("dout").ParamType(REQUIRED);
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from checks.context import Context
 from checks.contract import registration
@@ -51,7 +52,12 @@ _KIND_NAMES = {
     "both": Text("an input that is updated in place", "原地更新的输入"),
 }
 
-Fault = tuple[Row, Entry, Text]
+
+class Fault(NamedTuple):
+    row: Row
+    entry: Entry
+    what: Text
+    named: Sequence[Row | Entry]  # all that share it
 
 
 class ReadmeParameter(OperatorRule):
@@ -71,10 +77,11 @@ class ReadmeParameter(OperatorRule):
             return
         table = _Table(context, operator, rows, defined)
         for kind, faults in enumerate((table.names(), table.directions(), table.types(), table.defaults())):
-            for row, entry, what in faults:
+            for row, entry, what, named in faults:
                 message = Text(f"{what.en} Make the two agree.", f"{what.zh}请使两者一致。")
                 note = Note(defined.file.path, defined.file.line(entry.start), Text("the definition", "算子定义"))
-                yield Hit(path, row.line, message, related=(note,), key=f"{kind}|{entry.name}")
+                facets = frozenset(f"{kind}|{one.name}" for one in named)
+                yield Hit(path, row.line, message, related=(note,), facets=facets)
 
 
 def _registration(context: Context, operator: str) -> Registration | None:
@@ -139,7 +146,7 @@ class _Table:
                 what = Text(
                     f"The table leaves out {names}, which the definition has.", f"参数表缺少算子定义中的 {names}。"
                 )
-                yield self._rows[-1], unnamed[0], what
+                yield Fault(self._rows[-1], unnamed[0], what, unnamed)
         elif renamed := [
             row for row in self._strangers if row.direction != "out" and self._bare(row.name) not in in_api | in_graph
         ]:
@@ -150,7 +157,7 @@ class _Table:
                 f"the definition has {theirs}.",
                 f"参数表中的 {ours} 不是该算子{apis.zh}的参数，算子定义中是 {theirs}。",
             )
-            yield renamed[0], inputs[0], what
+            yield Fault(renamed[0], inputs[0], what, renamed)
 
     def _matched(self) -> Iterator[tuple[Row, list[Entry]]]:
         """Only where the table is the operator's, and not an API's."""
@@ -177,7 +184,7 @@ class _Table:
                 f"The table gives {names} as {ours.en}, and the definition as {theirs.en}.",
                 f"参数表中 {names} 是{ours.zh}，算子定义中是{theirs.zh}。",
             )
-            yield *pairs[0], what
+            yield Fault(*pairs[0], what, [row for row, _ in pairs])
 
     def _attributes(self) -> Iterator[tuple[Row, Entry]]:
         for row, entries in self._matched():
@@ -194,7 +201,7 @@ class _Table:
                     f"The table gives `{row.name}` the type {stated}, and the definition {entry.type}.",
                     f"参数表中 `{row.name}` 的类型是 {stated}，算子定义中是 {entry.type}。",
                 )
-                yield row, entry, what
+                yield Fault(row, entry, what, [entry])
 
     def defaults(self) -> Iterator[Fault]:
         for row, entry in self._attributes():
@@ -206,7 +213,7 @@ class _Table:
                     f"The table gives `{row.name}` the default {stated[0]}, and the definition {shown}.",
                     f"参数表中 `{row.name}` 的默认值是 {stated[0]}，算子定义中是 {shown}。",
                 )
-                yield row, entry, what
+                yield Fault(row, entry, what, [entry])
 
 
 def _differs(stated: str, value: registration.Value) -> bool:

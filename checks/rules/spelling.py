@@ -38,6 +38,9 @@ _DECLARED = re.compile(rb"(?:\b(?!return|else|case|new|using|namespace)\w+|>)[ *
 _ADDRESS = re.compile(rb"(?:://|\]\(|href=|src=|#include)\S*\s?\S*$")
 _MIN_WORD = 4
 _MIN_PART = 5  # shorter parts of names are mostly abbreviations
+_FEW = 20
+_MAX_SUSPECTS = 100
+_MAX_MENTIONS = 30
 _MAX_REMEMBERED = 200_000
 
 
@@ -51,10 +54,11 @@ class Speller:
         tokens = words_in(data) - self._sound
         parts = set(b" ".join(_PART.findall(b" ".join(tokens))).lower().split())
         wrong = [part for part in parts if len(part) >= _MIN_WORD and self._is_misspelt(part)]
-        found = {token for part in wrong for token in tokens if part in token.lower() and self.misspelt_part(token)}
+        near = tokens if len(wrong) > _FEW else {token for part in wrong for token in tokens if part in token.lower()}
+        found = set(filter(self.misspelt_part, near))
         if len(self._sound) < _MAX_REMEMBERED:
             self._sound.update(tokens - found)
-        return sorted(found)
+        return sorted(found)[:_MAX_SUSPECTS]
 
     def misspelt_part(self, token: bytes) -> bytes:
         """In lower case; empty if there is none."""
@@ -111,7 +115,7 @@ def _own_mention(context: Context, place: Place, token: bytes) -> int | None:
     data = context.require(place.path)
     offsets = [
         at
-        for at in find_word(data, token)
+        for at in find_word(data, token)[:_MAX_MENTIONS]
         if data[at - 1] not in b"\\%" and not data.startswith(b"'t", at + len(token))
         if not _ADDRESS.search(data, max(data.rfind(b"\n", 0, at), at - 200, 0), at)
     ]

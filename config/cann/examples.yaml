@@ -18,6 +18,8 @@ device-copier: aclrtMemcpy
 to-host: ACL_MEMCPY_DEVICE_TO_HOST
 # The graph engine's session, which an example makes with `new`.
 session-type: Session
+# What an example returns when it gives up.
+failure-statuses: 'FAILED|-1'
 # The call that puts tensors in a list, which then owns them.
 list-creator: aclCreateTensorList
 scalar-creator: aclCreateScalar

@@ -2,8 +2,9 @@
 
 # The products that every table of supported products lists, by their ids in contract.yaml.
 listed-products: ["950", A3, A2, 310B, 310P, "910"]
-# Top-level folders whose pages list only the products that they support.
-exempt-folders: [experimental]
+
+# A dtype that an API may take packed into another, while its page names the dtype of the values.
+packed-dtypes: {INT4: INT32}
 
 # The number of each status that a page's table of errors may name.
 status-numbers:
@@ -21,7 +22,7 @@ after-names: '的 ?(?:数据类型|数据格式|shape|维度|dtype)|数据类型
 # A sentence about parameters has one of these.
 parameter-topics: '数据类型|数据格式|shape|维度|dtype|空指针'
 # Words that stand in such a place and name no parameter.
-other-words: '(?:.*shape|output|batch|kernel|rank|stride|[a-z]{1,2})$|dtype|format|tensor|size|broadcast|acl|float|double|bool|u?int\d|b?fp?\d|cann|tiling|torch|numpy|host|device'
+other-words: '(?:.*shape|output|batch|kernel|rank|stride|[a-z]{1,2})$|dtype|format|tensor|size|broadcast|acl|float|double|bool|string|char$|u?int(?:\d|$)|b?fp?\d|cann|tiling|torch|numpy|host|device'
 
 # The host types that a parameter table may give beside a name.
 table-types: 'acl[A-Z]\w+|u?int\d+_t|float|double|bool|char'

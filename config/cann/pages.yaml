@@ -2,8 +2,8 @@
 
 # An API's page, by its path.
 api-page: '/docs/aclnn[A-Z][^/]*\.md$'
-# Contributed operators, samples and skeletons, which are not held to the templates and are in no index.
-informal-paths: '^(experimental|examples|scripts)/'
+# Contributed operators, samples, skeletons and copies, which are not held to the templates and are in no index.
+informal-paths: '^(experimental|examples|scripts)/|(^|/)(3rd|third_party)/'
 
 # The sections that each template requires, with a pattern for what shows that a page has one.
 api-sections: {产品支持情况: '产品支持|支持的产品', 功能说明: '功能(说明|描述)', 函数原型: '原型', 约束说明: '约束', 调用示例: '示例'}

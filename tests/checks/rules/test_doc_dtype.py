@@ -197,3 +197,19 @@ def test_a_tiling_list_that_equals_another_parameters_is_still_followed():
     body = f"OP_CHECK_IF(context->GetInputDesc(0)->GetDataType() != ge::DT_FLOAT, {REFUSE});"
     extra = 'this->Input("scale").DataType({ge::DT_FLOAT}); this->AICore().AddConfig("ascend950");'
     assert len(operator_hits(files={op.TILING: op.tiling(body)}, configs=[], extra=extra)) == 1
+
+
+def test_two_lists_with_nothing_in_common_are_one_finding():
+    (message,) = messages(operator_hits("INT8"))
+    assert "promises INT8" in message
+
+
+def test_a_dtype_may_travel_packed_in_another():
+    assert api_hits(CHECK.format("{DataType::DT_INT32}"), dtypes="INT4、INT32") == []
+    assert api_hits(CHECK.format("{DataType::DT_INT64}"), dtypes="INT4、INT64") != []
+
+
+def test_a_test_that_cannot_be_followed_may_narrow_the_definition():
+    helper = "bool Fits(Desc* x1Desc) { return !(x1Desc->GetDataType() != ge::DT_FLOAT16); }"
+    (message,) = messages(operator_hits("FLOAT16", {op.TILING: helper}))
+    assert "for `x2`, `y`, but" in message

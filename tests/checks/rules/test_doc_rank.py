@@ -128,3 +128,9 @@ def test_a_page_with_no_prototype_is_paired_by_its_name():
     code = op.api("OP_CHECK_MAX_DIM(input, MAX_SUPPORT_DIMS_NUMS, return false);")
     (hit,) = hits("doc-rank", {op.API_DOC: doc, op.API: code})
     assert "accepts rank 0-8 for `self`" in hit.message.en
+
+
+@pytest.mark.parametrize(("rank", "count"), [("0、3、4", 0), ("0、2、3、4", 1)])
+def test_a_lone_zero_among_the_ranks_is_an_empty_tensor(rank, count):
+    body = "auto rank = input->GetViewShape().GetDimNum(); if (rank < 3 || rank > 4) { return false; }"
+    assert len(api_hits(body, rank=rank)) == count

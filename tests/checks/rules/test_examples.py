@@ -6,7 +6,10 @@ from tests.support import operators as op
 from tests.support.rules import hits
 
 EXAMPLE = "math/blend/examples/run.cpp"
-HELPER = """template <typename T>
+CHECK = "#define CHECK_RET(cond, action) \\\n  do { if (!(cond)) { \\\n    action; } } while (0)\n"
+HELPER = (
+    CHECK
+    + """template <typename T>
 int CreateAclTensor(const std::vector<T>& data, const std::vector<int64_t>& shape, void** address, aclDataType type) {
   auto size = GetShapeSize(shape) * sizeof(T);
   return aclrtMalloc(address, size, POLICY);
@@ -16,6 +19,7 @@ void PrintResult(std::vector<int64_t>& shape, void** address) {
   aclrtMemcpy(values.data(), bytes, *address, bytes, ACL_MEMCPY_DEVICE_TO_HOST);
 }
 """
+)
 
 
 def program(body, before=HELPER):
@@ -70,6 +74,10 @@ DATA = {
     "reshaped later": (tensor(data=" = {1}", between="shape = {1};"), ""),
     "read as another type": (tensor("int64_t", dtype="INT64") + read_back("float"), "a result of `ACL_INT64`"),
     "printed as another type": (tensor("int", dtype="INT32") + "PrintResult(shape, &address);", "`ACL_INT32` is"),
+    "an earlier function's vector": (
+        tensor(dtype="INT64", between="}\nvoid Run(Data data) {").replace("std", " std"),
+        "",
+    ),
     "scalar": (tensor() + "float a = 1.5f;\naclCreateScalar(&a, aclDataType::ACL_DOUBLE);", "scalar of `ACL_DOUBLE`"),
     "a scalar's low bytes": (tensor() + "int64_t a = 1;\naclCreateScalar(&a, ACL_INT32);", ""),
 }
@@ -97,6 +105,7 @@ LEAKS = {
     "one of two branches": (f"if (a) {{{ALLOCATED}}} else {{{AGAIN}}}", ""),
     "session deleted on failure alone": (SESSION, "never deletes the session `session`"),
     "session deleted": (SESSION + "delete session;\nif (Finalize()) { return FAILED; }", ""),
+    "session kept elsewhere": (SESSION + "current = session;", ""),
     "session handed on": (SESSION + "Close(session);", ""),
 }
 
@@ -110,6 +119,8 @@ LISTED = "aclTensor* parts[] = {a, b};\naclTensorList* list = aclCreateTensorLis
 RELEASES = {
     "twice": ("aclrtFree(a);\naclrtFree(b);\naclrtFree(a);", "`a` is released a second time"),
     "on two paths": ("if (failed) {\naclrtFree(a);\nreturn 1;\n}\naclrtFree(a);", ""),
+    "in two arms": ("if (early) aclrtFree(a);\nelse aclrtFree(a);", ""),
+    "filled again, unchecked": ("aclrtFree(a);\naclrtMalloc(&a, n, POLICY);\naclrtFree(a);", ""),
     "filled again": ("aclrtFree(a);\nret = aclrtMalloc(&a, n, POLICY);\naclrtFree(a);", ""),
     "with its list": (LISTED + "aclDestroyTensor(b);\naclDestroyTensorList(list);", "`b`: a list destroys"),
     "with its holder": ("std::unique_ptr<void, Free> held(a, aclrtFree);\naclrtFree(a);", "`a`: a smart pointer"),
@@ -157,12 +168,11 @@ SLIPS = {
     "semicolon": ('CHECK_RET(ret == 0, LOG_PRINT("failed"); return ret;);', "Remove this one"),
     "no semicolon": ('CHECK_RET(ret == 0, LOG_PRINT("failed"); return ret);', ""),
     "another macro's semicolon": ("CHECK_RET(ret == 0, return ret);\nRUN(return ret;);", ""),
-    "a failure as INFO": ('if (ret) {\nprintf("%s - INFO - Run failed", now);\nreturn FAILED;\n}', "as `ERROR`"),
-    "a count of failures": ('printf("%s - INFO - %d failed", now, count);\nreturn 0;', ""),
     "another tensor's comment": (tensor() + tensor(name="mask", between="// 创建x aclTensor"), "says `x`"),
     "another's label": ('LOG_PRINT("mean result[%ld] is: %f", i, values[i]);', "printed as `mean result`"),
     "its own label": ('LOG_PRINT("mean result[%ld] is: %f", i, meanData[i]);', ""),
     "never used": (tensor(between="  float alpha = 1.2f;"), "declares `alpha` without any use"),
+    "a structure's field": (tensor(between="  struct Case {\n    float alpha;\n  };"), ""),
     "kept for its call": (tensor(between="  int status = Run();"), ""),
     "the API's name for it": (tensor(between="// 创建self aclTensor"), ""),
 }
@@ -176,6 +186,17 @@ def test_slips(body, words):
 def test_the_semicolon_is_taken_out():
     (hit,) = hits("example-slip", {EXAMPLE: program("  CHECK_RET(ok, return ret;);")})
     assert hit.suggestion == "  CHECK_RET(ok, return ret);"
+
+
+def test_a_semicolon_that_the_macro_does_not_add_stays():
+    for before in (CHECK.replace("action;", "action"), ""):
+        assert messages("example-slip", "CHECK_RET(ok, return ret;);", before) == []
+
+
+def test_mending_one_vector_leaves_the_other_old():
+    first, second = tensor(dtype="INT64"), tensor(dtype="INT64").replace("data", "more")
+    (both,), (rest,) = (hits("example-data", {EXAMPLE: program(body)}) for body in (first + second, second))
+    assert frozenset() < rest.facets < both.facets
 
 
 @settings(derandomize=True, max_examples=30, deadline=None)

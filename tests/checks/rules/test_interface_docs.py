@@ -1,7 +1,8 @@
 import pytest
 
+from checks.contract.pairs import documents
 from tests.support import operators as op
-from tests.support.rules import hits
+from tests.support.rules import context_of, hits
 
 
 def check(found, words):
@@ -66,6 +67,7 @@ STRAYS = {
     "in a row": ({"usage": "shape需要与weight一致。"}, "`weight`"),
     "among the errors": ({"notes": ERRORS.format(161001, "传入的self、other或out是空指针。")}, "of `other`, but"),
     "no parameter's name": ({"usage": "tensor的数据类型与float16一致，reshape后的维度不变。"}, ""),
+    "a type's name": ({"usage": "通信域名称，string数据类型。"}, ""),
     "not about a parameter": ({"usage": "语义与update一致。"}, ""),
     "without its suffix": ({"usage": "mask的shape不限。", "parameters": op.PARAMETERS + ", int maskOptional"}, ""),
     "from the formula": ({"usage": "shape与grad一致。", "notes": "\n## 功能说明\n\n$out = grad$"}, ""),
@@ -103,6 +105,7 @@ TABLES = {
     "agrees": (TABLE, ""),
     "no row": (TABLE[:2], "never names `out`"),
     "a row that cannot be read": ([*TABLE[:2], "| out | 输出 | 多余 |"], ""),
+    "renamed, beside a short row": (["| x | 输入 |", "| mode |", TABLE[2]], "has `self`. Use"),
     "order": (TABLE[::-1], "lists `out` before `self`"),
     "type": ([TABLE[0], "| mode（bool） | 输入 |", TABLE[2]], "the type `bool`, and the prototype `int64_t`"),
     "a symbol beside the name": ([TABLE[0], "| mode（m） | 输入 |", TABLE[2]], ""),
@@ -148,9 +151,18 @@ NOTES = {
     "unsupported": (f"- {op.A2}、{op.TRAINING}：不支持BFLOAT16。", "a note on Atlas training (910), which"),
     "supported": (f"- {op.A2}：不支持BFLOAT16。", ""),
     "only repeats the list": (f"- {op.TRAINING}：不支持该算子。", ""),
+    "names the API": (f"- {op.TRAINING}：不支持aclnnBlend接口。", ""),
 }
 
 
 @pytest.mark.parametrize(("note", "words"), NOTES.values(), ids=NOTES)
 def test_notes_are_on_supported_products(note, words):
     check(hits("doc-product-note", {op.README: op.readme(note), op.API: ""}), words)
+
+
+def test_a_page_with_hundreds_of_parameters_is_skipped_and_says_so():
+    context = context_of(
+        {op.README: op.readme().replace("| y |", "| y | 输出 | - | - |\n" * 500 + "| y |"), op.API: ""}
+    )
+    assert documents(context, "math/blend") == []
+    assert "too long" in context.skipped[op.README].en

@@ -52,8 +52,9 @@ def test_a_readme_has_the_templates_sections(text, words):
     assert_one_or_none(messages("doc-template", text), words)
 
 
-def test_a_contributed_operator_is_not_held_to_the_template():
-    assert not hits("doc-template", {f"experimental/{HOST}": "", f"experimental/{README}": "混合两个张量\n"})
+@pytest.mark.parametrize("folder", ["experimental", "comm/3rd"])
+def test_a_contributed_or_copied_operator_is_not_held_to_the_template(folder):
+    assert not hits("doc-template", {f"{folder}/{HOST}": "", f"{folder}/{README}": "混合两个张量\n"})
 
 
 @pytest.mark.parametrize(
@@ -68,6 +69,7 @@ def test_a_contributed_operator_is_not_held_to_the_template():
         ("```cpp\nf();", ""),
         ("````markdown\n```cpp\nf();\n```\n````", ""),
         ("用```x```表示。", ""),
+        ("> 例如：\n    ```\n    f();\n    ```", ""),
     ],
 )
 def test_fences(text, words):
@@ -89,6 +91,7 @@ def test_fences(text, words):
         ("形状为`C*kH*kW`、$a*b*c$、a * b * c或a\\*b\\*c。", ""),
         ("<table>\n<tr><td>\nC*H*W</td></tr></table>", ""),
         ("当D *H* W超过上限时。", "`*H*`"),
+        ("形状为$(E, a*b*c)$。", ""),
         ("It is *not* safe.", ""),
         ("调用aclnn*Xxx*GetWorkspaceSize。", ""),
         ("$x\\_{i}$是输入。", "subscript"),
@@ -115,6 +118,8 @@ def test_markup(text, words):
         ("针对对应的数组组成，目的的确如此。", ""),
         ("组合入下表：", "`如下`"),
         ("输入下表中的值，显示结果。", ""),
+        ("既使用缓存，又解决对齐问题；显示调用栈，显示地址；必需和可选参数一个一个检查。", ""),
+        ("向量类型float2、float3和int2。", ""),
         ("必须显示指定。", "`显式`"),
         ("支持BFOAT16。", "`BFLOAT16`"),
         ("支持bfloat1。", "`bfloat16`"),
