@@ -146,7 +146,9 @@ class Pair:
             crossed = any(row in listed and fold(bare) not in map(fold, names) for listed, names in groups)
             if fold(bare) in known and not crossed:
                 matched[row.name] = fold(bare)
-        for listed, names in groups if all(len(listed) == len(names) for listed, names in groups) else ():
+        even = [(listed, names) for listed, names in groups if len(listed) == len(names)]
+        # A generated API has the operator's outputs, even where the page lists attributes among the inputs.
+        for listed, names in even if len(even) == len(groups) or self.generated else ():
             side_by_side = [(row.name, fold(name)) for row, name in zip(listed, names, strict=False)]
             lined_up = all(
                 matched.get(row, name) == name and (row in matched or name not in matched.values())

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from checks.cpp.expr import Expr
@@ -22,8 +23,10 @@ _DECLARATION = re.compile(rb'(Input|Output|Attr)\s*\(\s*("[^"]*"\s*\))?([^;]*)')
 _HOLDER = re.compile(rb"(\w+|\))\s*(?:->|\.)\s*$|\w$")
 _PRESENCE = re.compile(rb"(?:Param|Attr)Type\s*\(\s*(?:\w+::)*(\w+)")
 _VALUE = re.compile(rb"\.\s*((?:List)*(?:Int|Float|Bool|String))\s*\(")
-_IN_MACRO = re.compile(rb"#\s*define[^\n]*(?:\\\n[^\n]*)*(?:Input|Output|Attr)\(")
+_DEFINE = re.compile(rb"#\s*+define(?:[^\n]*+(?<=\\)\n)*+[^\n]*+")
+_DECLARES = re.compile(rb"(?:Input|Output|Attr)\(")
 _MAX_ENTRY = 500  # bytes
+_MAX_ENTRIES = 1000
 _KINDS: dict[bytes, Kind] = {b"input": "input", b"output": "output", b"attr": "attribute"}
 _PRESENCES: dict[bytes, Presence] = {b"REQUIRED": "required", b"OPTIONAL": "optional", b"DYNAMIC": "dynamic"}
 
@@ -50,11 +53,11 @@ def prototypes(file: CppFile) -> Iterator[Registration]:
         if not found[3]:
             return  # never closed; the pattern takes that too, so as not to search again from each later one
         entries = []
-        for match in _ENTRY.finditer(code, found.start(2), found.end(2)):
+        for match in islice(_ENTRY.finditer(code, found.start(2), found.end(2)), _MAX_ENTRIES):
             kind, name = _KINDS[match[2].lower()], match[3].decode()
             presence = _PRESENCES[match[1] or (b"OPTIONAL" if kind == "attribute" else b"REQUIRED")]
             entry = Entry(kind, name, presence, match.start(3))
-            end = match.end() + closing(code[match.end() : match.end() + _MAX_ENTRY], 0) if kind == "attribute" else 0
+            end = _closing_nearby(code, match.end()) if kind == "attribute" else 0
             parts = split_commas(code[match.start(3) : end]) if kind == "attribute" else []
             if len(parts) >= 2:
                 default = (match.start(3) + len(parts[0]) + len(parts[1]) + 2, end) if len(parts) > 2 else None
@@ -66,6 +69,8 @@ def prototypes(file: CppFile) -> Iterator[Registration]:
 def definitions(file: CppFile) -> Iterator[Registration]:
     """Those that state their interface plainly: not through macros, loops or computed names."""
     code = file.source.code
+    if any(map(_DECLARES.search, _DEFINE.findall(file.source.data))):
+        return
     classes = list(_CLASS.finditer(code))
     for found, following in zip(classes, [*classes[1:], None], strict=False):
         entries: dict[tuple[Kind, str], Entry] = {}
@@ -83,8 +88,12 @@ def definitions(file: CppFile) -> Iterator[Registration]:
                 break
         else:
             has_inputs = any(kind == "input" for kind, _ in entries)
-            if has_inputs and elsewhere <= entries.keys() and not _IN_MACRO.search(file.source.data):
+            if has_inputs and elsewhere <= entries.keys():
                 yield Registration(found[1].decode(), file, found.start(), list(entries.values()))
+
+
+def _closing_nearby(code: bytes, start: int) -> int:
+    return start + closing(code[start : start + _MAX_ENTRY], 0)
 
 
 def _declared(file: CppFile, match: re.Match[bytes]) -> Entry:
@@ -95,7 +104,7 @@ def _declared(file: CppFile, match: re.Match[bytes]) -> Entry:
     value = _VALUE.search(code, match.start(3), match.end(3)) if entry.kind == "attribute" else None
     if value is None:
         return entry
-    end = closing(code, value.end())
+    end = _closing_nearby(code, value.end())
     return entry._replace(
         type=value[1].decode(), default=(value.end(), end) if code[value.end() : end].strip() else None
     )

@@ -6,6 +6,7 @@ lines inside them, which a conforming parser cuts into pieces or takes for code.
 
 from __future__ import annotations
 
+import functools
 import html
 import re
 import unicodedata
@@ -14,6 +15,7 @@ from dataclasses import dataclass
 
 FOOTNOTE = "†"
 MAX_SPAN = 64
+_MAX_REMEMBERED = 200  # characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,12 +80,19 @@ _LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*(?:\.md|#|/)[^()]*\)")
 
 def plain(source: str) -> str:
     """The words of a cell or line: no markup, half-width punctuation, and `;` for a line break."""
+    return _remembered_plain(source) if len(source) <= _MAX_REMEMBERED else _plain(source)
+
+
+def _plain(source: str) -> str:
     if "<" in source or not source.isascii():
         source = _BREAK.sub(";", _SUPERSCRIPT.sub(FOOTNOTE, source))
     text = _MARKUP.sub("", source)
     if "](" in text:
         text = _LINK.sub(r"\1", text)
     return " ".join(unicodedata.normalize("NFKC", html.unescape(text)).split()).strip("; ")
+
+
+_remembered_plain = functools.lru_cache(4096)(_plain)  # pages share most of their short cells
 
 
 def blocks(page: str) -> Iterator[Block]:

@@ -95,7 +95,8 @@ class Page:
                 if api or block.level <= max(section_level, 2):
                     section_level = block.level
                     overview = not api and block.level > 1 and bool(_OVERVIEW_SECTION.search(block.text))
-                    self.sections.append(Section(api[0] if api else "", overview and "param" not in block.text.lower()))
+                    interface = _respelt(api[0], vocabulary.first_stage) if api else ""
+                    self.sections.append(Section(interface, overview and "param" not in block.text.lower()))
                 self.sections[-1].body.append(block)
             elif ignored_below:
                 continue
@@ -163,6 +164,11 @@ class Page:
         for product in self._vocabulary.products_in(names):
             self.products.setdefault(product, Support(supported, Place(self.path, line, line)))
         return True
+
+
+def _respelt(function: str, suffix: str) -> str:
+    """A heading may have the suffix in the wrong case."""
+    return function[: -len(suffix)] + suffix if function.lower().endswith(suffix.lower()) else function
 
 
 def _commas(block: Text) -> str:

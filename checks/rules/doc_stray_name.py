@@ -66,26 +66,36 @@ def _strays(page: Page, vocabulary: Vocabulary, conventions: Conventions) -> Ite
     tabled = [row.name for section in page.sections for row in section.rows]
     if not tabled or not (shown or is_readme(page.path)):
         return
-    overview = (block for section in page.sections if section.overview for block in section.body)
-    formula = {fold(word) for cell in _cells(overview) for word in _WORD.findall(cell.source.replace("\\_", "_"))}
     everywhere = {*tabled, *(name for names in shown.values() for name in names)}
     for section in page.sections[:_MAX_SECTIONS]:
         if section.overview:
             continue
         is_own = section.interface.endswith(vocabulary.first_stage) and section.interface in shown
         names = {*shown[section.interface], *(row.name for row in section.rows)} if is_own else everywhere
+        mentions = [
+            (name, cell.line, parts is section.body)
+            for parts in (section.body, section.errors)
+            for cell in _cells(parts)
+            if not (is_readme(page.path) and vocabulary.api_prefix in cell.source)
+            for name in _mentions(cell.source, conventions)
+            if name not in names
+        ]
+        if not mentions:
+            continue
         known = _spellings(names, vocabulary)
         # On a page of two functions, the in-place one's text often keeps the other's name for its tensor.
         others = {name for name in everywhere if name not in names and name + vocabulary.name_suffixes[-1] in names}
-        for parts, allowed in ((section.body, known | formula), (section.errors, known)):
-            for cell in _cells(parts):
-                if is_readme(page.path) and vocabulary.api_prefix in cell.source:
-                    continue
-                for name in _mentions(cell.source, conventions):
-                    # A README may add the suffixes that the API's names have.
-                    spellings = _spellings([name], vocabulary) if is_readme(page.path) else {fold(name)}
-                    if name in others or allowed.isdisjoint(spellings):
-                        yield name, cell.line
+        formula = _formula_words(page)
+        for name, line, in_body in mentions:
+            # A README may add the suffixes that the API's names have.
+            spellings = _spellings([name], vocabulary) if is_readme(page.path) else {fold(name)}
+            if name in others or (known.isdisjoint(spellings) and not (in_body and formula & spellings)):
+                yield name, line
+
+
+def _formula_words(page: Page) -> set[str]:
+    overview = (block for section in page.sections if section.overview for block in section.body)
+    return {fold(word) for cell in _cells(overview) for word in _WORD.findall(cell.source.replace("\\_", "_"))}
 
 
 def _spellings(names: Iterable[str], vocabulary: Vocabulary) -> set[str]:

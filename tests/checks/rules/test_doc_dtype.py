@@ -213,3 +213,16 @@ def test_a_test_that_cannot_be_followed_may_narrow_the_definition():
     helper = "bool Fits(Desc* x1Desc) { return !(x1Desc->GetDataType() != ge::DT_FLOAT16); }"
     (message,) = messages(operator_hits("FLOAT16", {op.TILING: helper}))
     assert "for `x2`, `y`, but" in message
+
+
+def test_a_heading_may_have_the_first_stage_in_the_wrong_case():
+    page = op.api_doc(dtypes=THREE).replace("## aclnnBlendGetWorkspaceSize", "## aclnnBlendGetWorkSpaceSize")
+    (message,) = messages(hits("doc-dtype", {op.API_DOC: page, op.API: op.api(CHECK.format("OLD"), LISTS)}))
+    assert "promises BFLOAT16" in message
+
+
+def test_a_generated_api_has_the_operators_outputs_under_other_names():
+    page = "## aclnnBlendGetWorkspaceSize\n\n| 参数名 | 输入/输出 | 数据类型 |\n|---|---|---|\n"
+    page += "| x1 | 输入 | - |\n| x2 | 输入 | - |\n| axis | 输入 | - |\n| out | 输出 | INT8 |\n"
+    (message,) = messages(hits("doc-dtype", {op.API_DOC: page, op.DEFINITION: op.definition()}))
+    assert "promises INT8 for `out`" in message
