@@ -10,10 +10,12 @@ from checks.cpp.numbers import NUMBERS
 from checks.cpp.types import types_in
 
 _REACH = 200
+_MAX_EXAMINED = 10_000
 # `<` and `>` count only between spaces, where they are no template's brackets.
 _OPERATOR = re.compile(
     rb"[=!<>](?:(?<![<>=-].)=|(?<=\s[<>])(?=\s))(?!\s*+(?:nullptr|true|false|NULL|\"|(?:\w++::)++[A-Z_]{3}))"
 )
+_PLAIN_NUMBER = re.compile(rb"(?!(?:<|>=) 0\b)[=!<>]=? \d++(?:[);,]| [&|?])")
 _PAIRS = rb"\((?:[^()]|\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\))*+\)"
 _RIGHT = re.compile(rb"(?:[\w\s.+*/%]++|::|->?|<[\w :*]++>(?=\()|\[[^][]*+\]|" + _PAIRS + rb")++(?=[);,?]|&&|\|\|)")
 # The left side is matched in the reversed text, with the parentheses turned round as well.
@@ -38,12 +40,17 @@ class Comparison(NamedTuple):
 
 @fact
 def comparisons_in(context: Context, path: str) -> list[Comparison]:
-    """Those in functions of which both sides are known to be numbers."""
+    """Those in functions of which both sides are known to be numbers.
+
+    A plain `int` literal on the right suits any type, and is left out unless the test is for a negative value.
+    """
     types = types_in(context, path)
     file, found = types.file, []
     code = file.source.code
-    for operator in _OPERATOR.finditer(code):
+    for operator in file.at_most(_MAX_EXAMINED, _OPERATOR.finditer(code)):
         at, after = operator.span()
+        if _PLAIN_NUMBER.match(code, at):
+            continue
         right = _RIGHT.match(code, after, after + _REACH)
         function = file.function_at(at) if right else None
         if (

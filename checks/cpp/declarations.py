@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from checks.cpp.lazy import lazy
 from checks.cpp.outline import Extent, split_commas
+from checks.cpp.parentheses import closing
 
 Role = Literal["local", "parameter", "outer"]  # "outer" is a member, a global or a function
 
@@ -16,22 +19,29 @@ _MAX_ALIKE = 1000  # declarations of one name, and classes
 _MAX_HEAD = 2000  # bytes of a loop's or a lambda's parentheses
 
 _DECLARATION = re.compile(
-    rb"([;{}(,:)>])(?<![:-][:>])(?:(?<![)>])|(?= {0,80}\n))\s*+"
+    rb"([;{}(,:)>])(?<![:-][:>])(?:(?<![)>])|(?= {0,80}\n))\s*+(?=\w++[\s<*&:]|\[\[)"
     rb"((?:(?:const|static|constexpr|inline|mutable|extern|virtual|volatile|struct|typename|__\w++|\[\[\w++\]\])\s++)*+)"
     rb"((?:(?:unsigned|signed|long) (?=(?:int|long|char|short)\b))*+"
     rb"[A-Za-z_]\w*+(?:::\w++)*+(?:<[\w\s:,*<>]{1,200}>(?:::\w++)?)?)"
     rb"((?:[\s*&]|const\b|__restrict\w*+)++)([A-Za-z_]\w*+)\s*+(?=([=;,(){\[:]))(?!==|::)"
+    rb"(?=((?:=[^;,(){}<]{0,80}+)?,)?)"
 )
+# The names after the first in `int a = 0, b = 0;`, and those in `auto [a, b]`.
+_FURTHER = re.compile(rb"[\s*&]*+([A-Za-z_]\w*+)\s*+(?=([=;,\[]))(?:=[^;,(){}<]{0,80}+)?(,)?")
+_BINDING = re.compile(rb"auto[ &]{1,4}\[([\w\s,]{1,200})\]")
+_WORD = re.compile(rb"\w+")
 _NOT_TYPES = frozenset(
     b"return else case delete goto new throw using namespace class enum union typedef do operator friend explicit "
     b"public private protected if not and or sizeof".split()
 )
-_RECORD = re.compile(
-    rb"(?:class|struct|union)\s++(?:alignas\(\w++\)\s*+)?(\w*+)\s*+(?:final\s*+)?(:[^;{}()]{1,400})?\{"
-)
+# One pattern for each keyword, since a search for a fixed opening is many times faster.
+_RECORDS = [
+    re.compile(keyword + rb"\s++(?:alignas\(\w++\)\s*+)?(\w*+)\s*+(?:final\s*+)?(:[^;{}()]{1,400})?\{")
+    for keyword in (b"class", b"struct", b"union")
+]
+_NAMESPACE = re.compile(rb"namespace\s++([\w:]++)\s*+\{")
 _BASE = re.compile(rb"(\w+)\s*(?:<.*)?$", re.DOTALL)
 _BRACE = re.compile(rb"[{}]")
-_PARENTHESIS = re.compile(rb"[()]")
 _BODY_OR_END = re.compile(rb"[{;]")
 
 
@@ -40,7 +50,7 @@ class Declaration(NamedTuple):
     at: int  # where the name stands
     lead: bytes  # the sign before it all: `(` or `,` in a parameter list or a loop's head
     qualifiers: bytes
-    base: bytes  # the type without qualifiers, `*` and `&`
+    base: bytes  # the type without qualifiers, `*` and `&`; empty if only the name is known
     marks: bytes  # what stands between the type and the name
     follows: bytes  # the sign after the name
 
@@ -66,6 +76,7 @@ class Record(NamedTuple):
     start: int  # its `{`
     end: int
     bases: tuple[bytes, ...]
+    is_union: bool
 
 
 class Declarations:
@@ -74,16 +85,10 @@ class Declarations:
         self._extents = extents
         self._heads = [extent.head for extent in self._extents]
         self._scope_ends: dict[int, int] = {}
-        self.all: list[Declaration] = []
+        self.all = _find_declarations(code)
         self.named: dict[bytes, list[Declaration]] = {}
-        # The sign in front stands for the start of the file.
-        for match in _DECLARATION.finditer(b";" + self._code):
-            lead, qualifiers, base, marks, name, follows = match.groups()
-            if base in _NOT_TYPES or (not qualifiers and not marks.isspace() and _is_arithmetic(lead, marks, follows)):
-                continue
-            declaration = Declaration(name, match.start(5) - 1, lead, qualifiers, base, marks, follows)
-            self.all.append(declaration)
-            self.named.setdefault(name, []).append(declaration)
+        for each in self.all:
+            self.named.setdefault(each.name, []).append(each)
 
     @lazy
     def are_too_many(self) -> bool:
@@ -95,13 +100,13 @@ class Declarations:
     def _blocks(self) -> tuple[list[int], list[int]]:
         """The offset of each brace, and where the block that the text after it lies in ends."""
         braces = [mark.start() for mark in _BRACE.finditer(self._code)]
-        ends, closing = [], [len(self._code)]
+        ends, closers = [], [len(self._code)]
         for at in reversed(braces):
-            ends.append(closing[-1])
+            ends.append(closers[-1])
             if self._code[at] == ord("}"):
-                closing.append(at)
-            elif len(closing) > 1:
-                closing.pop()
+                closers.append(at)
+            elif len(closers) > 1:
+                closers.pop()
         return braces, ends[::-1]
 
     def _block_end(self, offset: int) -> int:
@@ -118,8 +123,9 @@ class Declarations:
                 match.end() - 1,
                 self._block_end(match.end()),
                 tuple(base[1] for part in split_commas((match[2] or b":")[1:]) if (base := _BASE.search(part))),
+                match[0].startswith(b"union"),
             )
-            for match in _RECORD.finditer(self._code)
+            for match in sorted((each for kind in _RECORDS for each in kind.finditer(self._code)), key=re.Match.end)
             if not self._code[max(0, match.start() - 8) : match.start()].rstrip().endswith(b"enum")
         ]
 
@@ -131,6 +137,15 @@ class Declarations:
         """The innermost class around an offset."""
         before = range(bisect_right(self._record_starts, offset) - 1, -1, -1)
         return next((self.records[at] for at in before if offset < self.records[at].end), None)
+
+    def namespace_at(self, offset: int) -> bytes:
+        """The named namespaces around an offset, as in `outer::inner`."""
+        return b"::".join(name for name, start, end in self._namespaces if start < offset < end)
+
+    @lazy
+    def _namespaces(self) -> list[tuple[bytes, int, int]]:
+        found = islice(_NAMESPACE.finditer(self._code), _MAX_ALIKE)
+        return [(match[1], match.start(), self._block_end(match.end())) for match in found]
 
     def extent_at(self, offset: int) -> Extent | None:
         """The function in whose head or body an offset lies."""
@@ -183,10 +198,36 @@ class Declarations:
         if not declaration.is_listed:
             return self._block_end(declaration.at)
         reach = min(extent.end, declaration.at + _MAX_HEAD)
-        after = _BODY_OR_END.search(code, closing_parenthesis(code, declaration.at, reach), reach)
+        after = _BODY_OR_END.search(code, closing(code, declaration.at, reach), reach)
         if after is None:
             return reach
         return after.end() if after[0] == b";" else self._block_end(after.end())
+
+
+def _find_declarations(code: bytes) -> list[Declaration]:
+    found, listed_to = [], 0
+    # The sign in front stands for the start of the file.
+    for match in _DECLARATION.finditer(b";" + code):
+        lead, qualifiers, base, marks, name, follows, comma = match.groups()
+        if base in _NOT_TYPES or (not qualifiers and not marks.isspace() and _is_arithmetic(lead, marks, follows)):
+            continue
+        found.append(Declaration(name, match.start(5) - 1, lead, qualifiers, base, marks, follows))
+        if comma and match.end() > listed_to and (lead not in b"(," or code.endswith(b"for (", 0, match.start())):
+            found += _further_names(code, match.end(7) - 1, lead)
+            listed_to = found[-1].at
+    for binding in _BINDING.finditer(code):
+        lead = b"(" if code.endswith((b"(", b"(const "), 0, binding.start()) else b";"
+        names = _WORD.finditer(code, *binding.span(1))
+        found += [Declaration(name[0], name.start(), lead, b"", b"", b"", b"=") for name in names]
+    return sorted(found, key=_offset)
+
+
+def _further_names(code: bytes, at: int, lead: bytes) -> Iterator[Declaration]:
+    while match := _FURTHER.match(code, at):
+        yield Declaration(match[1], match.start(1), lead, b"", b"", b"", match[2])
+        if not match[3]:
+            return
+        at = match.end()
 
 
 def _offset(declaration: Declaration) -> int:
@@ -197,15 +238,7 @@ def _is_arithmetic(lead: bytes, marks: bytes, follows: bytes) -> bool:
     """Whether `a * b` or `a && b` is more likely an expression than a declaration."""
     if follows == b"=" or lead in b";}" or (lead == b"{" and follows != b","):
         return False
+    if b"* *" in marks:
+        return True
     is_call = lead in b"(," and follows == b"("
     return is_call or marks[:1].isspace() == marks[-1:].isspace() or b"&&" in marks
-
-
-def closing_parenthesis(code: bytes, start: int, end: int) -> int:
-    """The `)` for the `(` at or around an offset, or `end`."""
-    depth = 0
-    for mark in _PARENTHESIS.finditer(code, start + 1, end):
-        depth += 1 if mark[0] == b"(" else -1
-        if depth < 0:
-            return mark.start()
-    return end

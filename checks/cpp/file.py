@@ -6,8 +6,8 @@ import operator
 import posixpath
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple, TypeVar
 
 from checks.context import Context, Skip, fact
 from checks.cpp.dialect import Dialect
@@ -18,6 +18,8 @@ from checks.cpp.macros import CheckMacro, read_check_macro
 from checks.cpp.outline import find_debris
 from checks.cpp.source import Source, declared_type, source_of
 from checks.text import Text
+
+T = TypeVar("T")
 
 _ARITHMETIC: dict[str, Callable[[int, int], int]] = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 _MAX_HEADERS = 60
@@ -78,6 +80,15 @@ class CppFile:
         """The function in whose body an offset lies."""
         at = bisect_right(self._starts, offset) - 1
         return self.functions[at] if at >= 0 and offset < self.functions[at].end else None
+
+    def at_most(self, limit: int, candidates: Iterable[T]) -> Iterator[T]:
+        """The first of some things to examine. If there are more, the file is listed as checked in part."""
+        for number, candidate in enumerate(candidates):
+            if number == limit:
+                reason = Text("has too much to examine, and was checked in part", "待检查的内容过多，仅检查了一部分")
+                self.context.skip(self.path, reason)
+                return
+            yield candidate
 
     def search(self, pattern: re.Pattern[bytes]) -> Iterator[tuple[Function, re.Match[bytes]]]:
         """Each match in the code of a function that parses, with that function."""
@@ -175,11 +186,11 @@ def cpp_file(context: Context, path: str) -> CppFile:
 
 @fact
 def _find_header(context: Context, folder: str, name: str) -> CppFile | None:
-    if "." not in name:
+    if "." not in name or name.startswith("/"):
         return None
     for base in _include_path(context, folder):
-        path = posixpath.normpath(posixpath.join(base, name))
-        if not path.startswith(("..", "/")) and context.kind(path) == "file":
+        path = posixpath.normpath(f"{base}/{name}" if base else name)
+        if not path.startswith("..") and context.kind(path) == "file":
             try:
                 return cpp_file(context, path)
             except Skip:

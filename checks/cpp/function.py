@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 _CALL = re.compile(rb"\b([A-Za-z_]\w*)\s*(?:<[\w\s:,*&<>]*>\s*)?\(")
 _KEYWORDS = frozenset({b"if", b"for", b"while", b"switch", b"return", b"sizeof", b"static_cast", b"reinterpret_cast"})
 _PARAMETER = re.compile(r"(.*[\s*&])(\w+)\s*(\[.*\])?", re.DOTALL)
+_TYPE_WORDS = frozenset({"const", "int", "long", "short", "char", "double"})
 _MAY_ASSIGN = re.compile(rb"\s*(?:[-+*/%|&^]?=(?!=)|<<=|>>=|\+\+|--|[({]|:(?!:))")
 _ONLY_READS = re.compile(r"_cast<|^std::(?:to_string|min|max|abs|string)\b|To\w*String$|^u?int\d+_t$")
 _MAX_RESOLVED = 600  # characters; each level of locals can multiply the size of a value
@@ -41,7 +42,10 @@ def read_parameters(code: bytes) -> list[Parameter]:
     for part in outline.split_commas(code):
         text = " ".join(part.partition(b"=")[0].decode(errors="replace").split())
         match = _PARAMETER.fullmatch(text)
-        parameters.append(Parameter(match[2], match[1].strip() + (match[3] or "")) if match else Parameter("", text))
+        if match and match[2] not in _TYPE_WORDS and match[1] not in ("const ", "struct "):
+            parameters.append(Parameter(match[2], match[1].strip() + (match[3] or "")))
+        else:
+            parameters.append(Parameter("", text))
     return parameters
 
 

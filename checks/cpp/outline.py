@@ -12,6 +12,8 @@ MAX_NESTING = 100
 TOO_DEEP = Text(f"brackets nest more than {MAX_NESTING} deep", f"括号嵌套超过 {MAX_NESTING} 层")
 _UNCLOSED = Text("a { is never closed", "{ 没有闭合")
 
+WORD_BYTES = b"0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
 _BRACE = re.compile(rb"[{}]")
 _BRACKET = re.compile(rb"[][(){}<>,]")
 _SCOPE = re.compile(rb'(?:\b(?:namespace|class|struct|union)\b[^()=]*|\bextern\s*" *"\s*)$')
@@ -125,10 +127,22 @@ def opening(code: bytes, close: int, floor: int = 0) -> int:
 
 def name_before(code: bytes, floor: int, parenthesis: int) -> tuple[str, str, int]:
     """The class, name and offset of the function whose parameters open at `parenthesis`."""
-    match = _NAME.search(code, max(floor, parenthesis - 200), parenthesis)
+    floor = max(floor, parenthesis - 200)
+    head = code[floor:parenthesis]
+    before = head.rstrip(WORD_BYTES + b":")
+    # The search is slow, so where the name is plain it starts there.
+    if head[len(before) :][:1].isalpha() and not before.rstrip().endswith((b":", b"~")) and b"operator" not in before:
+        floor += len(before)
+    match = _NAME.search(code, floor, parenthesis)
     if match is None:
         return "", "", parenthesis
     return (match[1] or b"").decode(), match[2].decode(errors="replace"), match.start(2)
+
+
+def last_word(code: bytes, start: int, end: int) -> bytes:
+    """The word that ends at an offset, cut to 60 bytes."""
+    text = code[max(start, end - 60) : max(end, 0)]
+    return text[len(text.rstrip(WORD_BYTES)) :]
 
 
 def split_commas(code: bytes) -> list[bytes]:

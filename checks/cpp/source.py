@@ -25,29 +25,33 @@ _TYPE = re.compile(
 _ASSIGNED = re.compile(rb"\s*(?:\[[^\]]*\]\s*)?=(?!=)")
 _ENUM = re.compile(rb"enum\b[^{};()]*\{([^{}]*)\}")
 _WORD = re.compile(rb"\w+")
-_WORD_BYTES = frozenset(b"0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
+_WORD_BYTES = frozenset(outline.WORD_BYTES)
 
 
 def find_word(code: bytes, word: bytes, start: int = 0, end: int | None = None) -> list[int]:
     """The offsets at which `word` stands as a whole word."""
-    found, size = [], len(word)
-    at = code.find(word, start, end)
-    while at >= 0:
-        if (at == 0 or code[at - 1] not in _WORD_BYTES) and (
-            at + size == len(code) or code[at + size] not in _WORD_BYTES
-        ):
-            found.append(at)
-        at = code.find(word, at + size, end)
+    found = []
+    while (at := next_word(code, word, start, end)) >= 0:
+        found.append(at)
+        start = at + len(word)
     return found
 
 
 def has_word(code: bytes, word: bytes, start: int = 0, end: int | None = None) -> bool:
     """As `find_word`, but stops at the first."""
-    while (at := code.find(word, start, end)) >= 0:
+    return next_word(code, word, start, end) >= 0
+
+
+def next_word(code: bytes, word: bytes, start: int, end: int | None) -> int:
+    """The first offset at which `word` stands as a whole word, or -1."""
+    while word and (at := code.find(word, start, end)) >= 0:
         start = at + len(word)
-        if (at == 0 or code[at - 1] not in _WORD_BYTES) and (start == len(code) or code[start] not in _WORD_BYTES):
-            return True
-    return False
+        if start < len(code) and code[start] in _WORD_BYTES:
+            if code.startswith(word, start) and (rest := _WORD.match(code, start)):
+                start = rest.end()  # a run of one letter would otherwise be crossed in as many steps
+        elif at == 0 or code[at - 1] not in _WORD_BYTES:
+            return at
+    return -1
 
 
 def declared_type(code: bytes, at: int, name: str) -> str:
@@ -155,6 +159,11 @@ class Source:
         """Every word in the file's `#define` lines."""
         defines = [each for each in self._directives if each.name == "define"] if b"define" in self.data else []
         return frozenset(word for each in defines for word in _WORD.findall(self.uncommented, each.rest, each.end))
+
+    def words_of_macro(self, name: str) -> set[bytes]:
+        """Every word in the file's definitions of one macro."""
+        spans = self._defines.get(name, ())
+        return {word for start, end, _ in spans for word in _WORD.findall(self.uncommented, start + len(name), end)}
 
     def macro(self, name: str) -> str | None:
         """The text after `#define` for a macro with arguments; empty if the file defines it in several ways."""

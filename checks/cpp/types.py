@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from checks.context import Context, Skip, fact
-from checks.cpp.declarations import Declaration, Declarations, closing_parenthesis
+from checks.cpp.declarations import Declaration, Declarations
 from checks.cpp.file import CppFile, cpp_file
 from checks.cpp.lazy import lazy
 from checks.cpp.numbers import NUMBERS, common_type, literal_type
 from checks.cpp.outline import split_commas
+from checks.cpp.parentheses import closing
 from checks.profile import Profile
 
 _MAX_DEPTH = 12
@@ -61,6 +62,7 @@ class Types:
         self._library = file.context.profile.view(Library)
         self._members: dict[tuple[bytes, bytes], list[Found]] = {}
         self._globals: dict[bytes, list[Found]] = {}
+        self._declarers: dict[bytes, list[tuple[CppFile, Declarations]]] = {}
         self._deduced: dict[int, bytes] = {}
 
     def of(self, start: int, end: int, depth: int = 0) -> bytes:
@@ -101,10 +103,12 @@ class Types:
 
     def members(self, record: bytes, name: bytes) -> list[Found]:
         """The members of that name in a class, or else in the nearest base that has any."""
-        if record and (record, name) not in self._members:
+        if not record or not self._files_declaring(name):
+            return []
+        if (record, name) not in self._members:
             found = (self.declared(name, each) for each in self.lineage(record))
             self._members[record, name] = next(filter(None, found), [])
-        return self._members.get((record, name), [])
+        return self._members[record, name]
 
     def globals(self, name: bytes) -> list[Found]:
         if name not in self._globals:
@@ -136,12 +140,12 @@ class Types:
 
     def declared(self, name: bytes, record: bytes) -> list[Found]:
         """As `members`, without those of the bases."""
-        return [
-            Found(each, file)
-            for file, known in self.in_sight
-            if name in known.named
-            for each in known.outer(name, record)
-        ]
+        return [Found(each, file) for file, known in self._files_declaring(name) for each in known.outer(name, record)]
+
+    def _files_declaring(self, name: bytes) -> list[tuple[CppFile, Declarations]]:
+        if name not in self._declarers:
+            self._declarers[name] = [each for each in self.in_sight if name in each[1].named]
+        return self._declarers[name]
 
     def _whole(self, start: int, end: int, depth: int) -> bytes:
         if depth > _MAX_DEPTH or end - start > _MAX_TEXT:
@@ -188,7 +192,7 @@ class Types:
         return kind, at
 
     def _close(self, opening: int, end: int) -> int:
-        close = closing_parenthesis(self._code, opening, end)
+        close = closing(self._code, opening + 1, end)
         if close >= end:
             raise _Unknown
         return close

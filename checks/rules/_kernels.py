@@ -6,9 +6,10 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from checks.context import Context
+from checks.context import Context, file_fact
 from checks.cpp.source import Source, source_of
 from checks.layout import Place
+from checks.profile import Profile
 
 MAX_HITS = 10  # in one file
 MAX_EXAMINED = 200  # candidates in one file, each of which may cost a pass over it
@@ -24,11 +25,14 @@ def language(context: Context) -> Mapping[str, Any]:
 
 def device_source(context: Context, place: Place, *words: str) -> Source | None:
     """The file, if it is device code and holds one of the words."""
-    names = language(context)
-    if not re.search(names["device-paths"], place.path) or re.search(names["other-paths"], place.path):
-        return None
-    data = context.require(place.path)
+    data = _device_code(context, place.path)
     return source_of(context, place.path) if any(word.encode() in data for word in words) else None
+
+
+@file_fact
+def _device_code(data: bytes, path: str, profile: Profile) -> bytes:
+    names = profile.section("kernel")
+    return data if re.search(names["device-paths"], path) and not re.search(names["other-paths"], path) else b""
 
 
 def any_of(words: list[str]) -> bytes:

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
-from checks.cpp.file import CppFile
+from checks.context import Context, fact
+from checks.cpp.file import CppFile, cpp_file
+from checks.cpp.outline import last_word
 from checks.cpp.parentheses import closing
 from checks.profile import Profile
 from checks.rules._kernels import MAX_EXAMINED
@@ -15,9 +18,9 @@ Span = tuple[int, int]
 
 _MAX_STEPS = 2  # from a subscript back through variables
 _MAX_DEPTH = 8
+_MAX_REMEMBERED = 8192
 _MARK = re.compile(rb"->|<<|>>|\*(?!\s*>)|[-+/%,?()\[\]]")
 _NAME = re.compile(rb"(?:this->)?(\w++)")
-_LAST_NAME = re.compile(rb"\w++\Z")
 _VALUE = re.compile(rb"\s*+=(?!=)([^;]{1,400});")
 
 
@@ -35,18 +38,23 @@ class GlobalMemory:
         self.offset = re.compile(rb"\[([^\[\];]{1,300})\]|\.%s\(([^;]{1,400})\);" % binder)
         self.bound = re.compile(rb"\.%s\(([^;]{1,400})\);" % binder)
         self.triple = re.compile(rb"(?:%s\(|int32_t \w*+(?<=ffset) =)[^;,]{1,200}? \* [^;,+]{1,80}? \* " % binder)
-        self.tensors, self.scratch, self.row_lengths, self.core_indexes = (
-            re.compile(names[key].encode())
-            for key in ("global-names", "scratch-names", "row-lengths", "core-index-names")
+        # The same few names come again and again.
+        self.is_global, self.is_scratch, self.is_row_length, self.is_small = (
+            lru_cache(_MAX_REMEMBERED)(re.compile(names[key].encode()).search)
+            for key in ("global-names", "scratch-names", "row-lengths", "small-factors")
         )
+
+    def holds_input(self, tensor: bytes) -> bool:
+        """Whether it lies in global memory, and is as large as an input."""
+        return bool(self.is_global(tensor)) and not self.is_scratch(tensor)
 
 
 def split(code: bytes, span: Span, signs: bytes) -> list[Span]:
     """The parts of an expression between some signs, outside brackets and without white space."""
-    parts, depth, start = [], 0, span[0]
+    parts, depth, start, wanted = [], 0, span[0], signs.split()
     for mark in _MARK.finditer(code, *span):
         depth += (mark[0] in b"([") - (mark[0] in b")]")
-        if depth == 0 and mark[0] in signs.split():
+        if depth == 0 and mark[0] in wanted:
             parts.append((start, mark.start()))
             start = mark.end()
     return [_trimmed(code, *part) for part in (*parts, (start, span[1]))]
@@ -57,23 +65,19 @@ def _trimmed(code: bytes, start: int, end: int) -> Span:
     return end - len(text), end - len(text) + len(text.rstrip())
 
 
-def last_name(code: bytes, start: int, end: int) -> bytes:
-    match = _LAST_NAME.search(code, max(start, end - 60), end)
-    return match[0] if match else b""
-
-
 def _terms(code: bytes, span: Span, depth: int = 0) -> Iterator[Span]:
     for start, end in split(code, span, b"+ -"):
-        if depth < _MAX_DEPTH and code.startswith(b"(", start) and closing(code, start + 1) == end - 1:
+        if depth < _MAX_DEPTH and code.startswith(b"(", start) and closing(code, start + 1, end) == end - 1:
             yield from _terms(code, (start + 1, end - 1), depth + 1)
         else:
             yield start, end
 
 
-def is_whole(file: CppFile, tensor: str) -> bool:
+@fact
+def is_whole(context: Context, path: str, tensor: str) -> bool:
     """Whether the nearest file that gives the tensor an address gives it the start, and not one core's share."""
-    bound = file.context.profile.view(GlobalMemory).bound
-    for each in file.with_headers():
+    bound = context.profile.view(GlobalMemory).bound
+    for each in cpp_file(context, path).with_headers():
         code = each.source.code
         if calls := [call for at in each.mentions(tensor) if (call := bound.match(code, at + len(tensor)))]:
             return not any(b"+" in code[slice(*split(code, call.span(1), b",")[0])] for call in calls)
@@ -89,8 +93,8 @@ class Offsets:
 
     def products(self) -> Iterator[Product]:
         for match in self._memory.offset.finditer(self._code):
-            tensor = last_name(self._code, 0, match.start())
-            if self._memory.tensors.search(tensor) and not self._memory.scratch.search(tensor):
+            tensor = last_word(self._code, 0, match.start())
+            if self._memory.holds_input(tensor):
                 span = match.span(1) if match[1] else split(self._code, match.span(2), b",")[0]
                 yield from self._within(span, Product([], tensor.decode(), match[1] is None, None), 0)
 

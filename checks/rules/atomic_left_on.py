@@ -4,7 +4,7 @@ The mode is a state of the core. It holds for every later copy to global memory,
 instead of replacing it, and for the next kernel where several are fused into one launch.
 
 The rule speaks of a function that sets the mode and does not clear it, unless something else in the operator could be
-clearing it: a call to clear it that follows no call to set it.
+clearing it: a call to clear it that stands in a macro, or follows no call to set it.
 
 ## Bad
 
@@ -57,7 +57,7 @@ class AtomicLeftOn(FileRule):
             return
         for at in islice(left_on, MAX_HITS):
             message = Text(
-                f"Atomic mode is turned on here and never off, so it holds for all later copies to global memory. "
+                "Atomic mode is turned on here and never off, so it holds for all later copies to global memory. "
                 f"Call `{clearer}()` after the copy.",
                 f"此处开启了原子操作却未关闭，之后所有向 GM 的搬运都会受影响。请在搬运后调用 `{clearer}()`。",
             )
@@ -78,14 +78,15 @@ def _switches(file: CppFile) -> Iterator[tuple[Function, list[int], list[int]]]:
 
 def _stays_on(function: Function, sets: list[int], clears: list[int]) -> bool:
     """Whether it goes on to call something with the mode set, and clears it at most on an early way out."""
-    if not sets or not any(at > sets[-1] for _, at in function.called):
+    if not sets or not function.is_within_limits or not any(at > sets[-1] for _, at in function.called):
         return False
     code = function.file.source.code
     return all(_EARLY_EXIT.match(code, at, function.end) and code.find(b"{", sets[-1], at) >= 0 for at in clears)
 
 
 def _only_clears(file: CppFile) -> bool:
-    return any(clears and not sets for _, sets, clears in _switches(file))
+    is_in_macro = any(word.encode() in file.source.macro_words for word in language(file.context)["atomic-clearers"])
+    return is_in_macro or any(clears and not sets for _, sets, clears in _switches(file))
 
 
 def _neighbours(context: Context, place: Place) -> Iterator[CppFile]:

@@ -1,7 +1,7 @@
 """A method in host or API code changes nothing in its object, and is not marked `const`.
 
-The libraries' static check reports it, and a `const` method cannot call it. The rule speaks only where the mark is sure
-to compile and to be true: the method is neither virtual nor overloaded, every base class is in the repository, and all
+The libraries' static check reports it, and a `const` method cannot call it. The rule speaks only where the mark should
+compile and be true: the method is neither virtual nor overloaded, every base class is in the repository, and all
 that it does with members is to read numbers, call `const` methods and call getters through pointers.
 
 ## Bad
@@ -22,9 +22,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from checks.context import Context
-from checks.cpp.declarations import closing_parenthesis
+from checks.context import Context, fact
 from checks.cpp.function import Function
+from checks.cpp.numbers import NUMBERS
+from checks.cpp.parentheses import closing
 from checks.cpp.types import Found, Types, types_in
 from checks.layout import Place
 from checks.rule import FileRule, Hit
@@ -34,14 +35,18 @@ from checks.rules._usage import is_plain_type
 from checks.text import Text
 
 _USE = re.compile(
-    rb"(?<![\w.:])(?<!->)(?!return\b)(?:this->)?([A-Za-z_]\w*+)((?:\.\w++|->\w++|\[[^][]*+\])*+)\s*+"
-    rb"(\+\+|--|(?:[-+*/%|&^]|<<|>>)?=(?!=)|[(,)\[])?"
+    rb"(?<![\w.])(?<!->)(?!return\b)(this->|(?:\w*+::)*+)([A-Za-z_]\w*+)((?:\.\w++|->\w++|\[[^][]*+\])*+)\s*+"
+    rb"(\+\+|--|(?:[-+*/%|&^]|<<|>>)?=(?!=)|[(,)\[}])?"
 )
-_GETTER = re.compile(rb"->(?:Get|get_|Is)\w*$")
-_BINDS_OR_STEPS = re.compile(rb"(?:(?<!&)&|\+\+|--|& ?\w++ =\s*+)$")
-_AFTER_A_MACRO = re.compile(rb"[A-Z_]{4}\(\s*+$")  # as the context that a log or a check takes first
+_GETTER = re.compile(rb"[^[]*->(?:Get|get_|Is)\w*")
+_BINDS_OR_STEPS = re.compile(rb"(?:(?<!&)&|\+\+|--|>>|& ?\w++ [=:])\Z")
+_AFTER_A_MACRO = re.compile(rb"[A-Z_]{4}\(\Z")  # as the context that a log or a check takes first
 _MARKED_CONST = re.compile(rb"\)\s*+const")
-_MARKED = re.compile(rb"\)\s*+(?:const|override|final|noexcept|&)")
+_MARKED = re.compile(rb"\)\s*+(?:const|override|final|noexcept|&|->)")
+_METHOD_POINTER = re.compile(rb"&\w++::(\w++)")
+_DECLARED = re.compile(rb"(?<![\w:])(?<!= )(?!const\b|true\b|false\b|nullptr\b)([A-Za-z_]\w*+)\s*+[(;,={\[]")
+_LOOK_BACK = 120
+_MAX_LIST = 4000  # bytes of parameters
 
 
 class ConstMethod(FileRule):
@@ -56,10 +61,12 @@ class ConstMethod(FileRule):
     @limited
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         types = types_in(context, place.path)
+        pointed_to = set(_METHOD_POINTER.findall(types.file.source.code))
         for function, extent in zip(types.file.functions, types.file.source.extents, strict=True):
             if _MARKED.match(types.file.source.code, extent.parameters) or b";" not in function.code:
                 continue
-            if _is_free_to_change(types, function) and function.is_within_limits and _only_reads(types, function):
+            is_free = function.name.encode() not in pointed_to and _is_free_to_change(types, function)
+            if is_free and function.is_within_limits and _only_reads(types, function):
                 message = Text(
                     f"`{function.name}` changes no member. Mark it `const`, in its declaration too.",
                     f"`{function.name}` 不修改任何成员。请在声明和定义处加上 `const`。",
@@ -79,45 +86,79 @@ def _is_free_to_change(types: Types, function: Function) -> bool:
     bases = list(types.lineage(owner))[1:]
     if any(base not in types.bases or types.declared(name, base) for base in bases):
         return False
-    return not _is_followed_by(declared[0], _MARKED) and b"&%b::%b" % (owner, name) not in types.file.source.code
+    return not _is_followed_by(declared[0], _MARKED)
 
 
 def _is_followed_by(method: Found, mark: re.Pattern[bytes]) -> bool:
     code = method.file.source.code
-    return bool(mark.match(code, closing_parenthesis(code, code.index(b"(", method.declaration.at), len(code))))
+    start = code.index(b"(", method.declaration.at) + 1
+    return bool(mark.match(code, closing(code, start, start + _MAX_LIST)))
 
 
 def _only_reads(types: Types, function: Function) -> bool:
-    source = types.file.source
+    source, owner = types.file.source, function.owner.encode()
+    lineage, unknown = list(types.lineage(owner)), set()
     for use in _USE.finditer(source.code, function.start, function.end):
-        members = types.members(function.owner.encode(), use[1])
-        is_safe = _reads(types, use, members) if members else not _may_hide_a_member(types, use)
-        if not is_safe and (use[0].startswith(b"this") or not source.declarations.local(use[1], use.start() + 1)):
+        scope, name = use[1], use[2]
+        if scope.endswith(b"::") and scope.split(b"::")[-2] not in lineage:
+            continue
+        if not scope and source.declarations.local(name, use.start() + 1):
+            continue
+        if members := types.members(owner, name):
+            if not _reads(types, use, members):
+                return False
+        elif scope or _looks_like_a_member(types, use):
             return False
-    return b"#" not in source.uncommented[function.start : function.end]
+        else:
+            unknown.add(name)
+    if b"#" in source.uncommented[function.start : function.end]:
+        return False
+    return not _may_reach_members(types, owner, unknown.difference(NUMBERS))
 
 
 def _reads(types: Types, use: re.Match[bytes], members: list[Found]) -> bool:
-    member, (_, path, follows) = members[0].declaration, use.groups()
+    member, path, follows = members[0].declaration, use[3], use[4]
     if member.follows == b"(":
         return all(b"static" in each.declaration.qualifiers or _is_followed_by(each, _MARKED_CONST) for each in members)
     if member.is_constant and b"*" not in member.marks:
         return True
     if follows == b"(":
-        return bool(_GETTER.search(path))
-    before = use.string[max(0, use.start() - 80) : use.start()]
-    if follows not in (None, b",", b")") or _BINDS_OR_STEPS.search(before):
+        return bool(_GETTER.fullmatch(path))
+    before = use.string[max(0, use.start() - _LOOK_BACK) : use.start()].rstrip()
+    if follows not in (None, b",", b")") or _BINDS_OR_STEPS.search(before[-40:]):
         return False
-    is_passed = follows is not None and before.rstrip()[-1:] in b"(,"
+    # Either arm of a conditional expression in parentheses may be bound to a reference.
+    is_passed = follows is not None and before[-1:] in b"(,{?:"
     if b"*" in member.marks and not path:
-        return not is_passed or bool(_AFTER_A_MACRO.search(before))
-    return not is_passed and is_plain_type(types.file, types.of(use.start(), use.end(2)))
+        return not is_passed or bool(_AFTER_A_MACRO.search(before[-5:]))
+    return not is_passed and is_plain_type(types.file, types.of(use.start(), use.end(3)))
 
 
-def _may_hide_a_member(types: Types, use: re.Match[bytes]) -> bool:
-    """Whether it is `this`, a macro of the file's own, or a member whose declaration was not understood."""
-    name, path, follows = use.groups()
-    if name.isupper():
-        return types.file.source.macro(name.decode()) is not None
-    is_variable = path or name.endswith(b"_") or follows not in (None, b"(", b",", b")")
-    return name == b"this" or bool(is_variable and not types.globals(name))
+def _looks_like_a_member(types: Types, use: re.Match[bytes]) -> bool:
+    """Whether it is `this`, or is used as a variable and is no global."""
+    name, path, follows = use[2], use[3], use[4]
+    is_variable = path or name.endswith(b"_") or follows not in (None, b"(", b",", b")", b"}")
+    return name == b"this" or bool(is_variable and not name.isupper() and not types.globals(name))
+
+
+def _may_reach_members(types: Types, owner: bytes, names: set[bytes]) -> bool:
+    """Whether one of some unknown names is declared in a way that was not understood, or is a macro with a member."""
+    if any(not names.isdisjoint(_names_in(types.file.context, types.file.path, each)) for each in types.lineage(owner)):
+        return True
+    sources = [file.source for file, _ in types.in_sight if file.source.macro_words]
+    macros = ((source, name) for source in sources for name in names & source.macro_words)
+    words = {word for source, name in macros for word in source.words_of_macro(name.decode())}
+    return any(word == b"this" or types.members(owner, word) for word in words)
+
+
+@fact
+def _names_in(context: Context, path: str, name: bytes) -> set[bytes]:
+    """All that may be declared in the body of a class."""
+    return {
+        match[1]
+        for file, known in types_in(context, path).in_sight
+        for record in known.records
+        if record.name == name
+        for match in _DECLARED.finditer(file.source.code, record.start, record.end)
+        if not file.function_at(match.start())
+    }

@@ -28,12 +28,14 @@ from itertools import islice
 
 from checks.context import Context
 from checks.cpp.file import cpp_file
+from checks.cpp.source import Source
 from checks.layout import Place
 from checks.rule import FileRule, Hit
+from checks.rules._code import quote
 from checks.rules._kernels import MAX_HITS, device_source, language, may_be_device_code
 from checks.text import Text
 
-_GUARD = re.compile(rb"if ?\((?:\w++(?:::|->))?(\w++)(?:\(\))? ?(>) ?(?:\w++(?:::|->|\.))*+(\w++)\)\s*+\{?\s*+return\b")
+_GUARD = re.compile(rb"if ?\((?:\w++(?:::|->))?(\w++)(\(\)|) ?> ?(?:\w++(?:::|->|\.))*+(\w++)\)\s*+\{?\s*+return\b")
 
 
 class CoreBound(FileRule):
@@ -51,22 +53,28 @@ class CoreBound(FileRule):
             return
         guards = (each for each in _GUARD.finditer(source.data) if re.search(names["core-counts"], each[3].decode()))
         for guard in islice(guards, MAX_HITS):
-            index, count = guard[1].decode(), guard[3].decode()
-            is_live = source.code.startswith(b"if", guard.start())
-            # No core has an index as high as the number launched, so that test is idle either way.
-            if (
-                is_live
-                and _holds(context, place.path, index, names["core-index"])
-                and not _holds(context, place.path, count, names["cores-launched"])
+            index, count = guard[1], guard[3]
+            if source.code.startswith(b"if", guard.start()) and _lets_one_through(
+                context, source, index.decode(), count.decode()
             ):
+                test = quote(f"{(index + guard[2]).decode()} > {count.decode()}")
                 message = Text(
-                    f"Cores are numbered from 0, so `{index} > {count}` lets one idle core go on if more are launched "
-                    "than used. Write `>=`.",
-                    f"核号从 0 开始，`{index} > {count}` 在启动核数多于使用核数时会放过一个空闲核，请改为 `>=`。",
+                    f"Cores are numbered from 0, so {test} lets one idle core go on if more are launched than used. "
+                    "Write `>=`.",
+                    f"核号从 0 开始，{test} 在启动核数多于使用核数时会放过一个空闲核，请改为 `>=`。",
                 )
-                data, at = source.data, guard.end(2)
-                line = data[data.rfind(b"\n", 0, at) + 1 : at] + b"=" + data[at : data.find(b"\n", at)]
-                yield Hit(place.path, source.line(at), message, suggestion=line.decode())
+                yield Hit(place.path, source.line(guard.end(2)), message)
+
+
+def _lets_one_through(context: Context, source: Source, index: str, count: str) -> bool:
+    names, word = language(context), count.encode()
+    # The count may be the last index after all, or leave out a core that takes the remainder.
+    if re.search(rb"(?:==|<=) (?:\w++(?:->|\.)){0,3}%s\)|%s = [^;]{1,80} - 1;" % (word, word), source.code):
+        return False
+    # No core has an index as high as the number launched, so a test against that is idle either way.
+    return _holds(context, source.path, index, names["core-index"]) and not _holds(
+        context, source.path, count, names["cores-launched"]
+    )
 
 
 def _holds(context: Context, path: str, name: str, getter: str) -> bool:

@@ -42,6 +42,7 @@ from checks.rule import FileRule, Hit, Note
 from checks.rules._code import is_host_side, quote, rewritten
 from checks.text import Text
 
+_MAX_EXAMINED = 1000  # each costs a pass over its function
 _QUESTION = re.compile(rb"\?")
 _SAME_ARMS = re.compile(rb"\?[\s(]*((?:[^?:;\s()]|::)++)(?:[^?:;]|::)*+:[\s(]*\1")
 # One pattern for each opening, since a search for a fixed opening is many times faster.
@@ -73,12 +74,12 @@ class DeadTernary(FileRule):
         if place.layer == "kernel" and b"?" not in context.require(place.path):
             return
         file = cpp_file(context, place.path)
-        for function in file.functions:
-            for mark in _QUESTION.finditer(file.source.code, function.start, function.end):
-                if function.is_within_limits and _is_suspect(function, mark.start()) and function.parses:
-                    node = function.syntax.node_at(mark.start()).parent
-                    if node and function.expr(node).kind == "ternary" and (hit := _judge(function, node)):
-                        yield hit
+        for mark in file.at_most(_MAX_EXAMINED, _QUESTION.finditer(file.source.code) if file.functions else ()):
+            function = file.function_at(mark.start())
+            if function and function.is_within_limits and _is_suspect(function, mark.start()) and function.parses:
+                node = function.syntax.node_at(mark.start()).parent
+                if node and function.expr(node).kind == "ternary" and (hit := _judge(function, node)):
+                    yield hit
 
 
 def _is_suspect(function: Function, at: int) -> bool:

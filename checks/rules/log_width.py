@@ -36,6 +36,7 @@ from checks.rules._text import limited
 from checks.text import Text
 
 _INTEGER = re.compile(r"%[-+ #0-9.]*(l{0,2}|[zjt])([diu])")
+_TRAILING_WIDTH = re.compile(r"ll?\b")  # `%ul` written for `%lu`
 _FITTING = {
     Number("signed", 32): "%d",
     Number("unsigned", 32): "%u",
@@ -65,7 +66,8 @@ def _misfits(context: Context, log: Log) -> Iterator[tuple[str, str, bytes]]:
     for position in log.style.formats.get(log.name, ()):
         if len(log.spans) <= position + 1 or not ONLY_LITERALS.fullmatch(file.source.code, *log.spans[position]):
             continue
-        wanted, given = placeholders(file.text(*log.spans[position])), log.spans[position + 1 :]
+        text = file.text(*log.spans[position])
+        wanted, given = placeholders(text), log.spans[position + 1 :]
         if len(wanted) != len(given):
             continue
         for placeholder, span in zip(wanted, given, strict=True):
@@ -77,7 +79,8 @@ def _misfits(context: Context, log: Log) -> Iterator[tuple[str, str, bytes]]:
                     and _differs(log, NUMBERS[kind], takes)
                     and not file.text(*span).isdigit()
                 ):
-                    yield placeholder.text, file.text(*span), kind
+                    slip = _TRAILING_WIDTH.match(text, placeholder.end)
+                    yield placeholder.text + (slip[0] if slip else ""), file.text(*span), kind
         return
 
 

@@ -33,8 +33,8 @@ from checks.rules._text import limited
 from checks.text import Text
 
 _C_STYLE = re.compile(
-    rb"\((?<![\w>]\()(u?int\d++_t|size_t|int|float|double|(?:unsigned )?long(?: long)?)\) ?"
-    rb"(?=[\w(*])(?!const\b|override\b|noexcept\b)"
+    rb"\((?<![\w>\]]\()(?<!of \()(u?int\d++_t|size_t|int|float|double|(?:unsigned )?long(?: long)?)\) ?"
+    rb"(?=[\w(*])(?!const\b|override\b|noexcept\b|mutable\b)"
 )
 _REINTERPRETED = re.compile(rb"reinterpret_cast<(?:const )?([\w:]++) ?\*>\(\s*+\w++->(\w++)\(\)\)")
 

@@ -4,7 +4,7 @@ The libraries' coding standard forbids magic numbers and their static check repo
 three kinds that a reader cannot check: the position of an input, an output or an attribute, which silently means
 another when one is added; the position of an axis; and a limit of 10 or more in a comparison. 0 and 1 are left alone,
 and so are an axis that goes straight into a named variable, the definition of a constant, and a line with a comment on
-it or above it.
+it or above it. A comment up to four lines above counts if it names the number.
 
 ## Bad
 
@@ -28,6 +28,7 @@ from collections.abc import Iterator
 
 from checks.context import Context
 from checks.cpp.file import CppFile, cpp_file
+from checks.cpp.source import has_word
 from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import FileRule, Hit
@@ -39,7 +40,7 @@ from checks.text import Text
 _NUMBER = rb"([2-9]|[1-9]\d+)[uUlL]*+(?![\w.'])"
 _ARGUMENT = re.compile(rb"\(" + _NUMBER + rb"[,)]")
 _FROM_THE_END = re.compile(rb" - " + _NUMBER)
-_LIMIT = re.compile(rb"[<>](?<= .)=? (?=\d\d)" + _NUMBER + rb"(?=[);]| [&|?])")
+_LIMITS = [re.compile(sign + rb"(?<= .)=? (?=\d\d)" + _NUMBER + rb"(?=[);]| [&|?])") for sign in (b"<", b">")]
 _RANK = re.compile(rb"(?i)(?:dim_?(?:num|s|count|size)|rank|axis(?:num)?)[_\d]?(?:\(\))?$")
 _CONSTANT = re.compile(rb"\b(?:constexpr|static_assert)\b|\bconst \w+ [A-Z_\d]+ =")
 _ASSIGNMENT = re.compile(rb"\s*+(?:for \()?[\w\s:.<>\[\]-]++=(?!=)\s*+(.*)", re.DOTALL)
@@ -47,6 +48,11 @@ _ONE_VALUE = re.compile(rb"(?:[\w:.<>()*\[\]-]| - \d)++")
 _MAX_STATEMENT = 600
 _SHIFT = re.compile(rb"1[uUlL]* << ")  # after which a limit is the width of a word
 _REACH = 200
+_MAX_SUSPECTS = 5000
+
+_OPERAND = Text("picks an input, an output or an attribute", "用于指定输入、输出或属性")
+_AXIS = Text("picks an axis", "用于指定轴")
+_LIMIT = Text("sets a limit or a count", "用作阈值或次数")
 
 
 class _Getters:
@@ -69,11 +75,13 @@ class MagicNumber(FileRule):
     @limited
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         file = cpp_file(context, place.path)
-        bare = [
+        bare = (
             (match.start(), (match[1].decode(), role))
-            for match, role in _suspects(file)
-            if not _is_explained(file, match.start())
-        ]
+            for match, role in file.at_most(_MAX_SUSPECTS, _suspects(file))
+            if not _is_explained(file, match.start(), match[1])
+            and file.source.code.startswith(match[0], match.start())
+            and not (role is _AXIS and _is_named(file.source.code, match))
+        )
         for line, (number, role) in first_in_each_statement(file, bare):
             message = Text(
                 f"The bare number {number} {role.en}. Give it a name that says what it stands for.",
@@ -83,20 +91,20 @@ class MagicNumber(FileRule):
 
 
 def _suspects(file: CppFile) -> Iterator[tuple[re.Match[bytes], Text]]:
-    code, getters = file.source.code, file.context.profile.view(_Getters)
-    axis = Text("picks an axis", "用于指定轴")
-    for match in _ARGUMENT.finditer(code):
+    """From the raw text: blanking the comments costs more, and few files need it."""
+    data, getters = file.source.data, file.context.profile.view(_Getters)
+    for match in _ARGUMENT.finditer(data):
         before = max(0, match.start() - 60), match.start()
-        if getters.operand.search(code, *before):
-            yield match, Text("picks an input, an output or an attribute", "用于指定输入、输出或属性")
-        elif getters.axis.search(code, *before) and not _is_named(code, match):
-            yield match, axis
-    for match in _FROM_THE_END.finditer(code):
-        if _RANK.search(code, max(0, match.start() - 12), match.start()) and not _is_named(code, match):
-            yield match, axis
-    for match in _LIMIT.finditer(code):
-        if int(match[1][:3]) not in (32, 64) or not _SHIFT.search(code, match.end(), match.end() + 80):
-            yield match, Text("sets a limit or a count", "用作阈值或次数")
+        if getters.operand.search(data, *before):
+            yield match, _OPERAND
+        elif getters.axis.search(data, *before):
+            yield match, _AXIS
+    for match in _FROM_THE_END.finditer(data):
+        if _RANK.search(data, max(0, match.start() - 12), match.start()):
+            yield match, _AXIS
+    for match in (match for pattern in _LIMITS for match in pattern.finditer(data)):
+        if match[1] not in (b"32", b"64") or not _SHIFT.search(data, match.end(), match.end() + 80):
+            yield match, _LIMIT
 
 
 def _is_named(code: bytes, match: re.Match[bytes]) -> bool:
@@ -108,16 +116,14 @@ def _is_named(code: bytes, match: re.Match[bytes]) -> bool:
     return bool(assigned and (b"?" in assigned[1] or _ONE_VALUE.fullmatch(assigned[1])))
 
 
-def _is_explained(file: CppFile, at: int) -> bool:
-    """Whether it defines a constant, or its line or the one above has a comment."""
+def _is_explained(file: CppFile, at: int, number: bytes) -> bool:
+    """Whether it defines a constant or has a comment: on its line, above it, or just before and naming the number."""
     data, floor = file.source.data, max(0, at - _REACH)
     start = max(floor, data.rfind(b"\n", floor, at))
     line = data[start + 1 : at + _REACH].partition(b"\n")[0]
-    above = data[max(0, start - _REACH) : start].rpartition(b"\n")[2].strip()
-    return (
-        b"//" in line
-        or b"/*" in line
-        or above.startswith(b"//")
-        or above.endswith(b"*/")
-        or bool(_CONSTANT.search(line))
-    )
+    if b"//" in line or b"/*" in line or _CONSTANT.search(line):
+        return True
+    *earlier, above = (each.strip() for each in data[max(0, start - 3 * _REACH) : start].split(b"\n")[-4:])
+    if above.startswith(b"//") or above.endswith(b"*/"):
+        return True
+    return any(has_word(each.partition(b"//")[2], number) for each in (*earlier, above))

@@ -60,7 +60,8 @@ def _faults(source: Source, maker: str) -> Iterator[Hit]:
             continue
         code = source.code
         for made in islice(call.finditer(code), MAX_EXAMINED):
-            if made[1] == name and (again := reduction.search(code, made.end(), _end_of_block(code, made.end()))):
+            again = made[1] == name and reduction.search(code, made.end(), _end_of_block(code, made.end()))
+            if again and not re.search(rb"\b%s(?: \+?= |\);)" % name, code[made.end() : again.start()]):
                 count = name.decode()
                 message = Text(
                     f"`{maker}` has already reduced `{count}`, so this ends the mask early. Remove the subtraction.",

@@ -30,20 +30,21 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from checks.context import Context
+from checks.context import Context, fact
 from checks.cpp.declarations import Declaration, Record
 from checks.cpp.file import CppFile, cpp_file
 from checks.cpp.numbers import NUMBERS
-from checks.cpp.source import find_word, has_word
+from checks.cpp.source import find_word
 from checks.layout import Place
 from checks.rule import FileRule, Hit
 from checks.rules._code import is_built_for_host
 from checks.rules._text import limited
 from checks.text import Text
 
-_SCALARS = re.compile(rb"bool|(?:ge|op)::(?:DataType|Format)|.*\*")
 _CALL = re.compile(rb"(?:[{};]\s*+|this->)([A-Z][a-z]\w*+)\(")
-_IS_GENERATED = re.compile(rb"\([^()]*+\)[\w\s]*+=")
+_CONSTRUCTOR = re.compile(rb" ?\((?![^()]*+\)[\w\s]*+=)")  # but not `= default` or `= delete`
+_WORD = re.compile(rb"\w++")
+_WHOLE_OBJECT = re.compile(rb"[(*]this\b(?!->)")
 _MAX_NAMED = 4
 
 
@@ -62,16 +63,21 @@ class MemberUninitialised(FileRule):
         members: dict[Record, list[Declaration]] = {}
         for each in known.all if known.records else ():
             is_variable = each.follows in b";={" and not each.is_listed and known.role(each) == "outer"
-            if is_variable and _is_scalar(each) and (record := known.record_at(each.at)):
+            if is_variable and (record := known.record_at(each.at)) and _is_scalar(file, each):
                 members.setdefault(record, []).append(each)
         for record, scalars in members.items():
-            if unset := _unset(file, record, scalars):
+            if not record.is_union and (unset := _unset(file, record, scalars)):
                 yield _hit(file, record, unset)
 
 
-def _is_scalar(member: Declaration) -> bool:
-    is_plain = b"static" not in member.qualifiers and b"&" not in member.marks
-    return is_plain and (member.type in NUMBERS or bool(_SCALARS.fullmatch(member.type)))
+def _is_scalar(file: CppFile, member: Declaration) -> bool:
+    """Whether it has no value of itself. A constant or a reference does not compile without one."""
+    if b"static" in member.qualifiers or b"&" in member.marks:
+        return False
+    others = file.context.profile.section("warnings")["scalar-types"]
+    return member.type.endswith(b"*") or (
+        not member.is_constant and (member.type in NUMBERS or member.type.decode() in others)
+    )
 
 
 def _unset(file: CppFile, record: Record, scalars: list[Declaration]) -> list[Declaration]:
@@ -79,19 +85,17 @@ def _unset(file: CppFile, record: Record, scalars: list[Declaration]) -> list[De
     if not bare:
         return []
     done = _construction(file, record)
-    if done is None or (not done and len(bare) == len(scalars)):
+    if done is None or (not done and len(bare) == len(scalars)) or _WHOLE_OBJECT.search(done):
         return []
-    return [each for each in bare if not has_word(done, each.name)]
+    mentioned = set(_WORD.findall(done))
+    return [each for each in bare if each.name not in mentioned]
 
 
 def _construction(file: CppFile, record: Record) -> bytes | None:
     """The code of a class's constructors and of the methods that they call; None if some is out of sight."""
     code, bodies = file.source.code, _method_bodies(file, record.name)
     declared = sum(
-        code[at + len(record.name)] == ord("(")
-        and code[at - 1] != ord("~")
-        and not file.function_at(at)
-        and not _IS_GENERATED.match(code, at + len(record.name))
+        bool(_CONSTRUCTOR.match(code, at + len(record.name))) and code[at - 1] != ord("~") and not file.function_at(at)
         for at in find_word(code, record.name, record.start, record.end)
     )
     if declared > len(bodies.get(record.name, ())):
@@ -101,6 +105,7 @@ def _construction(file: CppFile, record: Record) -> bytes | None:
         if name not in bodies:
             return None
         called = {callee for body in bodies[name] for callee in _CALL.findall(body)}
+        called.update(word for body in bodies[name] for word in _WORD.findall(body) if word in bodies)
         reached += sorted(called.difference(reached))
     return b" ".join(body for name in reached for body in bodies[name])
 
@@ -111,11 +116,21 @@ def _method_bodies(file: CppFile, owner: bytes) -> dict[bytes, list[bytes]]:
     beside = [posixpath.join(folder, name) for name in context.names(folder) if name.endswith((".cpp", ".cc"))]
     paths = [path for path in beside if path != file.path and owner + b"::" in (context.read(path) or b"")]
     bodies: dict[bytes, list[bytes]] = {}
-    for each in (file, *(cpp_file(context, path) for path in paths)):
-        for function, extent in zip(each.functions, each.source.extents, strict=True):
-            if function.owner.encode() == owner:
-                bodies.setdefault(function.name.encode(), []).append(each.source.code[extent.parameters : extent.end])
+    for path in (file.path, *paths):
+        for name, body in _methods(context, path).get(owner, ()):
+            bodies.setdefault(name, []).append(body)
     return bodies
+
+
+@fact
+def _methods(context: Context, path: str) -> dict[bytes, list[tuple[bytes, bytes]]]:
+    """For each class, the name of each method that a file defines, and its code from the end of the parameters."""
+    file = cpp_file(context, path)
+    found: dict[bytes, list[tuple[bytes, bytes]]] = {}
+    for function, extent in zip(file.functions, file.source.extents, strict=True):
+        method = function.name.encode(), file.source.code[extent.parameters : extent.end]
+        found.setdefault(function.owner.encode(), []).append(method)
+    return found
 
 
 def _hit(file: CppFile, record: Record, unset: list[Declaration]) -> Hit:

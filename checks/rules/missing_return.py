@@ -35,6 +35,8 @@ from checks.rules._usage import is_plain_type
 from checks.text import Text
 
 _RESULT = re.compile(rb"([\w:]++)(\s*+\*\s*+|\s++)[\w:]++\(")
+_LEAVES = re.compile(rb"\s*+(?:return|throw|(?:std::)?(?:abort|exit))\b")
+_FIXED_TEST = re.compile(rb"(?<=\()\s*+(?:true|false),")
 _STATEMENT = re.compile(rb"\s*+(?:([A-Z][A-Z_\d]++)\s*+\(|(?!return\b)[\w.>*\[\]-]++ [-+|]?= )")
 
 
@@ -53,6 +55,7 @@ class MissingReturn(FileRule):
             if (
                 _ends_plainly(function)
                 and _has_result(file, extent)
+                and function.name != "main"
                 and b"#" not in file.source.uncommented[extent.body : extent.end]
             ):
                 message = Text(
@@ -71,12 +74,20 @@ def _ends_plainly(function: Function) -> bool:
     match = _STATEMENT.match(body, start)
     if match is None or body.count(b"(", start) != body.count(b")", start):
         return False
+    if _is_out_of_reach(body, start) or _FIXED_TEST.match(body, match.end()):
+        return False
     name = (match[1] or b"").decode()
     return (
         not name
         or name in function.file.dialect.check_macros
         or name in function.file.context.profile.view(LogStyle).names
     )
+
+
+def _is_out_of_reach(body: bytes, start: int) -> bool:
+    """Whether the statement before the one at an offset always leaves."""
+    before = max(body.rfind(sign, 0, start - 1) for sign in (b";", b"{", b"}")) + 1
+    return bool(_LEAVES.match(body, before, start))
 
 
 def _has_result(file: CppFile, extent: Extent) -> bool:

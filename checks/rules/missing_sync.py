@@ -32,11 +32,11 @@ from itertools import islice
 from checks.context import Context, fact, file_fact
 from checks.cpp.file import CppFile, cpp_file
 from checks.cpp.function import Function
+from checks.cpp.outline import last_word
 from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import FileRule, Hit, Note
 from checks.rules._kernels import MAX_HITS, device_source, language, may_be_device_code
-from checks.rules._offsets import last_name
 from checks.text import Text
 
 _STEP = re.compile(
@@ -62,7 +62,8 @@ class MissingSync(FileRule):
         words = (names["copy"], names["padded-copy"], names["element-reader"], names["filler"])
         if _is_ordered_by_hand(context, place.operator or "") and device_source(context, place, *words):
             file = cpp_file(context, place.path)
-            yield from islice((hit for function in file.functions for hit in _races(function)), MAX_HITS)
+            readers = (each for each in file.functions if any(word.encode() in each.code for word in words))
+            yield from islice((hit for each in readers if each.is_within_limits for hit in _races(each)), MAX_HITS)
 
 
 @file_fact
@@ -83,8 +84,8 @@ def _is_ordered_by_hand(context: Context, operator: str) -> bool:
     names = language(context)
     cmake = context.read(f"{operator}/op_kernel/CMakeLists.txt") or b""
     calls = cmake.split(names["kernel-sources"].encode() + b"(")[1:]
-    settings = [b"AUTO_SYNC false" not in call for call in calls]
-    if context.read(names["compile-options"]) and not operator.startswith("experimental/"):
+    settings = [names["sync-off-argument"].encode() not in call for call in calls]
+    if context.read(names["compile-options"]) and not re.search(names["unlisted-operators"], operator):
         listed = _ordered_by_compiler(context, names["compile-options"]).get(operator.split("/")[-1].replace("_", ""))
         settings += [] if listed is None else [listed]
     return bool(settings) and not any(settings)
@@ -93,6 +94,7 @@ def _is_ordered_by_hand(context: Context, operator: str) -> bool:
 def _races(function: Function) -> Iterator[Hit]:
     file = function.file
     names, code = language(file.context), file.source.code
+    barrier = names["vector-barrier"].encode()
     written: dict[bytes, int] = {}
     for step in _STEP.finditer(code, function.start, function.end):
         call, first, second, at = (step[1] or b"").decode(), step[2], step[3], step.start()
@@ -104,14 +106,14 @@ def _races(function: Function) -> Iterator[Hit]:
             if second and second in written:
                 yield from _hit(file, f"`{second.decode()}`", "V_MTE3", written.pop(second), at)
         elif call == names["element-reader"]:
-            if (tensor := last_name(code, 0, at - 1)) and tensor in written:
+            if (tensor := last_word(code, 0, at - 1)) and tensor in written:
                 yield from _hit(file, f"`{tensor.decode()}`", "V_S", written.pop(tensor), at)
         elif call == names["filler"]:
             values = [_FILL_VALUE.match(code, each) for each in (written.get(_FILL, at), at)]
             if values[0] and values[1] and values[0][1] != values[1][1]:
                 yield from _hit(file, f"`{call}`", "MTE3_V", written[_FILL], at)
             written[_FILL] = at
-        elif not re.search(names["neutral-calls"], call) and not step[0].startswith(b"PipeBarrier<PIPE_V>"):
+        elif written and not re.search(names["neutral-calls"], call) and not step[0].startswith(barrier):
             written.clear()
 
 

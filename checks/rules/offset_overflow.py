@@ -5,9 +5,9 @@ kernel reads and writes the wrong rows without any error. Storing the product in
 factor has to be widened first.
 
 The rule speaks of products that grow with two axes of the input: a row's length times another variable, or three
-variables added to a tensor's address. It leaves out scratch memory, and the paths on which the profile's `kernel.yaml`
-expects no such input. It does not read the tiling, which may refuse large inputs. An offset that may lie within
-one core's share needs a far larger input to wrap, and is P3.
+variables added to a tensor's address. Rows' lengths, tensors and scratch memory are known by the names in the profile's
+`kernel.yaml`, which also lists the paths that no such input reaches. The rule does not read the tiling, which may
+refuse large inputs. An offset that may lie within one core's share needs a far larger input to wrap, and is P3.
 
 ## Bad
 
@@ -33,12 +33,13 @@ from itertools import islice, takewhile
 from checks.context import Context
 from checks.cpp.file import cpp_file
 from checks.cpp.numbers import NUMBERS
+from checks.cpp.outline import last_word
 from checks.cpp.types import Types, types_in
 from checks.layout import Place
 from checks.rule import FileRule, Hit
 from checks.rules._code import identity, quote
 from checks.rules._kernels import MAX_EXAMINED, MAX_HITS, device_source, language, may_be_device_code
-from checks.rules._offsets import GlobalMemory, Offsets, Product, Span, is_whole, last_name
+from checks.rules._offsets import GlobalMemory, Offsets, Product, Span, is_whole
 from checks.text import Text
 
 _RIGHT_FACTOR = re.compile(rb" \*\s++(?:\w++(?:->|\.|<\w++>\())*+(\w++)")
@@ -53,12 +54,12 @@ class OffsetOverflow(FileRule):
         return may_be_device_code(place)
 
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
-        source = device_source(context, place, "Gm", "GM", "gm", "Global")
+        source = device_source(context, place, " * ", " *\n")
         if source is None or re.search(language(context)["small-input-paths"], place.path):
             return
         memory = context.profile.view(GlobalMemory)
         factors = set(_RIGHT_FACTOR.findall(source.data))
-        if not any(map(memory.row_lengths.search, factors)) and not memory.triple.search(source.data):
+        if not any(map(memory.is_row_length, factors)) and not memory.triple.search(source.data):
             return
         found: dict[str | None, Hit] = {}
         for product in islice(Offsets(cpp_file(context, place.path)).products(), MAX_EXAMINED):
@@ -70,12 +71,12 @@ class OffsetOverflow(FileRule):
 def _fault(context: Context, path: str, product: Product) -> Hit | None:
     file, memory = cpp_file(context, path), context.profile.view(GlobalMemory)
     names = {factor: _name(file.source.code, *factor) for factor in product.factors}
-    rows = {factor for factor, name in names.items() if memory.row_lengths.search(name)}
+    rows = {factor for factor, name in names.items() if memory.is_row_length(name)}
     if not rows and not (product.is_base and len(names) > 2):
         return None
     types = types_in(context, path)
     variables = {factor for factor in names if not types.is_constant(*factor)}
-    axes = {factor for factor in variables if not memory.core_indexes.search(names[factor])}
+    axes = {factor for factor in variables if not memory.is_small(names[factor])}
 
     def spans_two_axes(factors: set[Span]) -> bool:
         return len(factors & axes) > 1 and (
@@ -95,7 +96,7 @@ def _fault(context: Context, path: str, product: Product) -> Hit | None:
         cure = Text("Declare it with 64 bits.", "请将其声明为 64 位。")
     else:
         return None
-    whole = product.is_base or is_whole(file, product.tensor)
+    whole = product.is_base or is_whole(context, path, product.tensor)
     size = Text("a large tensor", "张量较大") if whole else Text("a very large input", "输入极大")
     message = Text(
         f"{cause.en}, so the offset into `{product.tensor}` wraps for {size.en}. {cure.en}",
@@ -107,7 +108,7 @@ def _fault(context: Context, path: str, product: Product) -> Hit | None:
 
 def _name(code: bytes, start: int, end: int) -> bytes:
     """The last name in a factor, inside a cast too."""
-    return last_name(code, start, end - (code.startswith(b"static_cast", start) and code[end - 1] == ord(")")))
+    return last_word(code, start, end - (code.startswith(b"static_cast", start) and code[end - 1] == ord(")")))
 
 
 def _bits(types: Types, span: Span) -> int:

@@ -23,10 +23,11 @@ import re
 from collections.abc import Iterator
 
 from checks.context import Context
-from checks.cpp.declarations import closing_parenthesis
 from checks.cpp.function import Function, Parameter, read_parameters
 from checks.cpp.outline import Extent
-from checks.cpp.types import Found, types_in
+from checks.cpp.parentheses import closing
+from checks.cpp.types import Found, Types, types_in
+from checks.findings import Severity
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
 from checks.rules._code import identity, is_built_for_host
@@ -34,6 +35,9 @@ from checks.rules._text import limited
 from checks.text import Text
 
 _MAX_OVERLOADS = 20
+_MAX_LIST = 4000  # bytes of parameters
+# A `const` tells overloads apart only where a `*` or `&` follows.
+_NO_PART_OF_TYPE = re.compile(r"\[\[maybe_unused\]\]|\bconst\b(?![^*&]{0,200}[*&])")
 _ENDS_BODILESS = re.compile(rb"\)[\w\s]*;")
 
 
@@ -51,9 +55,8 @@ class ParameterName(FileRule):
         for function, extent in zip(types.file.functions, types.file.source.extents, strict=True):
             if extent.owner:
                 continue
-            name = function.name.encode()
-            declared = types.declared(name, function.owner.encode()) or types.globals(name)
-            if len(declared) > _MAX_OVERLOADS:
+            declared = _declarations(types, function, extent)
+            if not declared or len(declared) > _MAX_OVERLOADS or _repeats_the_head(function, extent, declared[0]):
                 continue
             alike = [
                 (each, parameters)
@@ -64,18 +67,40 @@ class ParameterName(FileRule):
                 yield hit
 
 
+def _declarations(types: Types, function: Function, extent: Extent) -> list[Found]:
+    """Those of its name in its class, or in its namespace."""
+    name, owner = function.name.encode(), function.owner.encode()
+    if owner and owner in types.bases:
+        return types.declared(name, owner)
+    found = types.globals(name)
+    if len(found) > _MAX_OVERLOADS or not (found := [each for each in found if _prototype(each)]):
+        return []
+    # An owner that is no class in sight is a namespace, or a class whose head was not understood.
+    around = types.file.source.declarations.namespace_at(extent.body)
+    scopes = (around, b"::".join(filter(None, (around, owner))))
+    return [each for each in found if each.file.source.declarations.namespace_at(each.declaration.at) in scopes]
+
+
+def _repeats_the_head(function: Function, extent: Extent, found: Found) -> bool:
+    """A look at the text alone, which clears nearly every function."""
+    code = function.file.source.code
+    head = code[code.rfind(b"%b(" % found.declaration.name, extent.head, extent.parameters) : extent.parameters + 1]
+    declared = found.file.source.code[found.declaration.at : found.declaration.at + 2 * len(head)]
+    return bool(head) and b"".join(declared.split()).startswith(b"".join(head.split()))
+
+
 def _prototype(found: Found) -> list[Parameter]:
     """The parameters of a declaration that has no body."""
     code, declaration = found.file.source.code, found.declaration
     if declaration.follows != b"(" or found.file.source.declarations.extent_at(declaration.at):
         return []
     opening = code.index(b"(", declaration.at)
-    close = closing_parenthesis(code, opening, len(code))
+    close = closing(code, opening + 1, opening + _MAX_LIST)
     return read_parameters(code[opening + 1 : close]) if _ENDS_BODILESS.match(code, close) else []
 
 
 def _kinds(parameters: list[Parameter]) -> list[str]:
-    return [identity(each.type.replace("[[maybe_unused]]", "").replace("const", "")) for each in parameters]
+    return [identity(_NO_PART_OF_TYPE.sub("", each.type)) for each in parameters]
 
 
 def _difference(function: Function, extent: Extent, found: Found, declared: list[Parameter]) -> Hit | None:
@@ -95,6 +120,6 @@ def _difference(function: Function, extent: Extent, found: Found, declared: list
     is_swapped = {there for there, _ in pairs} == {here for _, here in pairs}
     note = Note(found.file.path, found.file.line(found.declaration.at), Text("the declaration", "函数声明"))
     file = function.file
-    return Hit(
-        file.path, function.line, message, file.line(extent.parameters), (note,), severity="P2" if is_swapped else None
-    )
+    facets = frozenset(f"{function.owner} {function.name} {there} {here}" for there, here in pairs)
+    severity: Severity | None = "P2" if is_swapped else None
+    return Hit(file.path, function.line, message, file.line(extent.parameters), (note,), None, severity, facets=facets)

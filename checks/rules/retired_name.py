@@ -27,14 +27,16 @@ from itertools import groupby, islice
 from typing import Any, NamedTuple
 
 from checks.context import Context
-from checks.cpp.source import Source, find_word, source_of
+from checks.cpp.file import cpp_file
+from checks.cpp.source import Source, find_word
 from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import FileRule, Hit
 from checks.text import Text
 
-_DEFINED = re.compile(rb"\b(?:void|struct|class|using|auto|bool|u?int\d+_t)\s+$")
+_DEFINED = re.compile(rb"\b(?:void|struct|class|using|define|auto|bool|u?int\d+_t)\s+$")
 _LOOK_BACK = 40
+_MAX_USES = 5000
 
 
 class Use(NamedTuple):
@@ -47,7 +49,7 @@ class Use(NamedTuple):
 
 class Migration:
     def __init__(self, entry: Mapping[str, Any]) -> None:
-        self._paths = re.compile(entry["paths"])
+        self.paths = re.compile(entry["paths"])
         self._mentions = [word.encode() for word in entry.get("mentions", [""])]
         self._before = re.compile(f"(?:{entry.get('before', '')})\\Z".encode()) if "before" in entry else None
         self._after = re.compile(entry.get("after", "").encode())
@@ -59,12 +61,12 @@ class Migration:
         self._names: dict[bytes, str | list[str]] = {old.encode(): new for old, new in entry["names"].items()}
 
     def uses(self, source: Source) -> Iterator[Use]:
-        if not self._paths.search(source.path) or not any(word in source.data for word in self._mentions):
+        if not any(word in source.data for word in self._mentions):
             return
         is_code = not source.path.endswith(".md") and not self._anywhere
         for old, new in self._names.items():
             # The raw text is searched first: blanking the comments costs more, and few files need it.
-            offsets = self._offsets(source.data, old)
+            offsets = self._offsets(source.data, old) if old in source.data else []
             if not offsets or (self._unless and self._unless.search(source.code)):
                 continue
             if self._within or not any(_DEFINED.search(source.data, max(0, at - _LOOK_BACK), at) for at in offsets):
@@ -74,8 +76,6 @@ class Migration:
                 yield from (Use(at, old.decode(), choices, certain, self._advice) for at in islice(live, self._most))
 
     def _offsets(self, data: bytes, old: bytes) -> list[int]:
-        if old not in data:
-            return []
         found = [match.start() for match in re.finditer(re.escape(old), data)] if self._within else find_word(data, old)
         return [at for at in found if self._stands_right(data, at, at + len(old))]
 
@@ -84,8 +84,12 @@ class Migration:
         return bool(is_preceded and self._after.match(data, end))
 
 
-def migrations(profile: Profile) -> list[Migration]:
-    return [Migration(entry) for entry in profile.section("retired")["migrations"]]
+def _by_paths(profile: Profile) -> dict[re.Pattern[str], list[Migration]]:
+    """Many migrations share their paths, which are then tested once."""
+    found: dict[re.Pattern[str], list[Migration]] = {}
+    for migration in map(Migration, profile.section("retired")["migrations"]):
+        found.setdefault(migration.paths, []).append(migration)
+    return found
 
 
 class RetiredName(FileRule):
@@ -98,10 +102,11 @@ class RetiredName(FileRule):
         return place.is_markdown or (place.is_cpp and place.layer in ("host", "api", "graph", "kernel", "other"))
 
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
-        source = source_of(context, place.path)
-        data = source.data
-        found = (use for migration in context.profile.view(migrations) for use in migration.uses(source))
-        uses = sorted(found, key=lambda use: use.start)
+        file = cpp_file(context, place.path)
+        source, data = file.source, file.source.data
+        groups = (group for paths, group in context.profile.view(_by_paths).items() if paths.search(place.path))
+        found = (use for group in groups for migration in group for use in migration.uses(source))
+        uses = sorted(file.at_most(_MAX_USES, found), key=lambda use: use.start)
         line, counted = 1, 0
         for start, on_line in groupby(uses, lambda use: data.rfind(b"\n", 0, use.start) + 1):
             line, counted = line + data.count(b"\n", counted, start), start

@@ -19,6 +19,7 @@ void BlendTiling::ChooseKey() { tilingKey_ = isSmall_ ? SMALL_KEY : LARGE_KEY; }
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from checks.context import Context
@@ -26,12 +27,15 @@ from checks.cpp.declarations import Declaration
 from checks.cpp.file import CppFile
 from checks.cpp.function import Function
 from checks.cpp.outline import Extent
+from checks.cpp.source import has_word
 from checks.cpp.types import Found, Types, types_in
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
 from checks.rules._code import is_built_for_host
 from checks.rules._text import limited
 from checks.text import Text
+
+_HAS_BODY = re.compile(rb"[^();{}]{0,400}+\)[\w\s:<>*&-]{0,100}+\{")
 
 
 class ShadowedName(FileRule):
@@ -48,7 +52,7 @@ class ShadowedName(FileRule):
         file = types.file
         for each in file.source.declarations.all:
             extent = file.source.declarations.extent_at(each.at)
-            function = file.function_at(extent.body) if extent else None
+            function = file.function_at(extent.body) if extent and each.base else None
             if extent is None or function is None:
                 continue
             if hidden := _hidden_local(file, each):
@@ -56,6 +60,8 @@ class ShadowedName(FileRule):
             elif hidden := _hidden_member(types, function, extent, each):
                 what = Text("the member of that name", "同名成员变量")
             else:
+                continue
+            if not _is_variable(file, extent, each):
                 continue
             name = each.name.decode()
             message = Text(
@@ -68,28 +74,36 @@ class ShadowedName(FileRule):
             yield Hit(file.path, file.line(each.at), message, related=(note,), key=f"{function.name} {name}")
 
 
+def _is_variable(file: CppFile, extent: Extent, inner: Declaration) -> bool:
+    """Whether it is not a product such as `f(a *b)`, a parameter in a function's type, or a local class's member."""
+    known = file.source.declarations
+    if inner.at < extent.body:
+        return True
+    record = known.record_at(inner.at)
+    if (record and file.function_at(record.start)) or known.local(inner.base, inner.at):
+        return False
+    return inner.follows not in b",)" or bool(_HAS_BODY.match(file.source.code, inner.at))
+
+
 def _hidden_local(file: CppFile, inner: Declaration) -> Found | None:
     known = file.source.declarations
     if known.named[inner.name][0] is inner or known.role(inner) != "local":
         return None
     outer = known.local(inner.name, inner.at)
     # Two in one scope stand in different arms of an `#if`.
-    if outer is None or known.scope_end(outer) - known.scope_end(inner) <= 1 or _is_local_member(file, inner):
+    if outer is None or known.scope_end(outer) - known.scope_end(inner) <= 1:
         return None
     return Found(outer, file)
 
 
 def _hidden_member(types: Types, function: Function, extent: Extent, inner: Declaration) -> Found | None:
     members = types.members(function.owner.encode(), inner.name)
-    if not members or members[0].declaration.follows == b"(" or _is_local_member(types.file, inner):
+    if not members or members[0].declaration.follows == b"(":
         return None
-    if types.file.source.declarations.role(inner) not in ("local", "parameter"):
+    source = types.file.source
+    if source.declarations.role(inner) not in ("local", "parameter") or has_word(
+        source.code, b"friend", extent.head, extent.parameters
+    ):
         return None
     declared = types.members(function.owner.encode(), function.name.encode())
     return None if any(b"static" in each.declaration.qualifiers for each in declared) else members[0]
-
-
-def _is_local_member(file: CppFile, declaration: Declaration) -> bool:
-    """Whether it belongs to a class that is defined inside a function."""
-    record = file.source.declarations.record_at(declaration.at)
-    return record is not None and file.function_at(record.start) is not None

@@ -23,7 +23,8 @@ import re
 from collections.abc import Iterator
 
 from checks.context import Context
-from checks.cpp.file import cpp_file
+from checks.cpp.file import CppFile, cpp_file
+from checks.cpp.function import Function
 from checks.cpp.source import has_word
 from checks.layout import Place
 from checks.rule import FileRule, Hit
@@ -32,6 +33,7 @@ from checks.rules._text import limited
 from checks.text import Text
 
 _EXEMPT = re.compile(rb"inline|constexpr|template|unused|__attribute__")
+_MAX_EXAMINED = 500  # each costs a pass over the file
 
 
 class UnusedFunction(FileRule):
@@ -46,22 +48,24 @@ class UnusedFunction(FileRule):
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         file = cpp_file(context, place.path)
         source = file.source
-        if b"##" in source.data:
+        if b"##" in source.data or b"static " not in source.data:
             return
-        for function, extent in zip(file.functions, source.extents, strict=True):
-            head = source.code[extent.head : extent.parameters]
-            if extent.owner or b"static " not in head or _EXEMPT.search(head) or not function.name.isidentifier():
-                continue
+        for function, head in file.at_most(_MAX_EXAMINED, _plain_statics(file)):
             name = function.name.encode()
-            if has_word(source.uncommented, name, extent.body, len(source.data)) or has_word(
-                source.data, name, 0, extent.head
-            ):
+            if has_word(source.uncommented, name, function.start) or has_word(source.data, name, 0, head):
                 continue
-            if not function.name.isupper() and not any(
-                name in each.source.data for each in file.with_headers() if each is not file
-            ):
+            if not any(name in each.source.data for each in file.with_headers() if each is not file):
                 message = Text(
                     f"`{function.name}` is never called. Call it where it was meant to be, or remove it.",
                     f"`{function.name}` 从未被调用。请在应当调用它的地方调用，或删除该函数。",
                 )
                 yield Hit(file.path, function.line, message)
+
+
+def _plain_statics(file: CppFile) -> Iterator[tuple[Function, int]]:
+    """Each static function that the compiler would warn of, and where its head starts."""
+    for function, extent in zip(file.functions, file.source.extents, strict=True):
+        head = file.source.code[extent.head : extent.parameters]
+        is_plain = not extent.owner and b"static " in head and not _EXEMPT.search(head)
+        if is_plain and function.name.isidentifier() and not function.name.isupper():
+            yield function, extent.head

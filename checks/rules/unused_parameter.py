@@ -33,6 +33,8 @@ from checks.rules._text import limited
 from checks.rules._usage import may_be_used_by_a_macro
 from checks.text import Text
 
+_MAX_LIST = 4000  # bytes of parameters
+
 
 class UnusedParameter(FileRule):
     id = "unused-parameter"
@@ -62,12 +64,15 @@ def _idle_parameters(file: CppFile) -> dict[Function, list[Declaration]]:
     idle: dict[Function, list[Declaration]] = {}
     for each in known.all:
         extent = known.extent_at(each.at) if each.is_listed and each.follows in b",)=[" else None
-        if extent is None or each.at > extent.parameters or b"unused" in each.qualifiers:
+        if extent is None or not 0 < extent.parameters - each.at < _MAX_LIST or b"unused" in each.qualifiers:
+            continue
+        function = file.function_at(extent.body)
+        if function is None or not function.is_within_limits:
             continue
         if has_word(source.uncommented, each.name, each.at + 1, extent.end):
             continue
-        function = file.function_at(extent.body)
-        if function is None or function.name.isupper() or may_be_used_by_a_macro(function, each.name):
+        # With no name it is a lambda, and with one in capitals a macro that writes the real head.
+        if not function.name or function.name.isupper() or may_be_used_by_a_macro(function, each.name):
             continue
         if any(each.name.decode() == parameter.name for parameter in function.parameters):
             idle.setdefault(function, []).append(each)

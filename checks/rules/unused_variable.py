@@ -28,7 +28,8 @@ from checks.context import Context
 from checks.cpp.declarations import Declaration
 from checks.cpp.file import CppFile, cpp_file
 from checks.cpp.function import Function
-from checks.cpp.source import has_word
+from checks.cpp.source import next_word
+from checks.cpp.types import types_in
 from checks.layout import Place
 from checks.rule import FileRule, Hit
 from checks.rules._code import is_built_for_host
@@ -37,7 +38,10 @@ from checks.rules._usage import is_plain_type, may_be_used_by_a_macro
 from checks.text import Text
 
 _ASSIGNMENT = re.compile(rb"\s*=[^=]")
-_MAY_GUARD = re.compile(rb"(?i)guard|lock|scope|unique|shared|executor\(|\[[&=]?\]\s*\(")
+_LAMBDA = re.compile(rb"\[[&=]?\]\s*\(")
+_CONSTRUCTED = re.compile(rb"\w++\s*+=\s*+(?:\w++::)*+(\w++)\s*+[<({]")
+_MEANT = re.compile(rb"unused|volatile|extern")
+_MAX_VALUE = 2000
 
 
 class UnusedVariable(FileRule):
@@ -52,7 +56,7 @@ class UnusedVariable(FileRule):
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         file = cpp_file(context, place.path)
         for each in file.source.declarations.all:
-            if each.is_listed or each.follows == b"(" or not (function := file.function_at(each.at)):
+            if each.is_listed or each.follows == b"(" or not each.base or not (function := file.function_at(each.at)):
                 continue
             writes = _writes_if_unread(function, each) if function.is_within_limits else None
             if writes is not None and _is_plain(file, each, writes) and not may_be_used_by_a_macro(function, each.name):
@@ -72,11 +76,10 @@ def _writes_if_unread(function: Function, local: Declaration) -> int | None:
     """How many statements assign to a local; None if anything else mentions it."""
     text, size, writes = function.file.source.uncommented, len(local.name), 0
     at = local.at
-    while (at := text.find(local.name, at + size, function.end)) >= 0:
-        if has_word(text, local.name, at, at + size):
-            if not _ASSIGNMENT.match(text, at + size) or text[max(0, at - 200) : at].rstrip()[-1:] not in b";{}":
-                return None
-            writes += 1
+    while (at := next_word(text, local.name, at + size, function.end)) >= 0:
+        if not _ASSIGNMENT.match(text, at + size) or text[max(0, at - 200) : at].rstrip()[-1:] not in b";{}":
+            return None
+        writes += 1
     return writes
 
 
@@ -84,8 +87,24 @@ def _is_plain(file: CppFile, local: Declaration, writes: int) -> bool:
     """Whether making it and writing to it can have no other effect."""
     code, known = file.source.code, file.source.declarations
     record = known.record_at(local.at)
-    if b"unused" in local.qualifiers or (record and file.function_at(record.start)) or (writes and b"&" in local.marks):
+    if (
+        _MEANT.search(local.qualifiers)
+        or (record and file.function_at(record.start))
+        or (writes and b"&" in local.marks)
+    ):
+        return False
+    text = code[local.at : local.at + _MAX_VALUE].partition(b";")[0]
+    # A static with a call for its value is the way to make that call once.
+    if b"[[" in text.partition(b"=")[0] or (b"static" in local.qualifiers and b"(" in text):
         return False
     if local.base == b"auto":
-        return not _MAY_GUARD.search(code, local.at, code.find(b";", local.at))
+        return not _may_be_an_object(file, text)
     return b"*" in local.marks or is_plain_type(file, local.base)
+
+
+def _may_be_an_object(file: CppFile, text: bytes) -> bool:
+    """Whether `name = value` may make something that works by being there, such as a lock."""
+    if _LAMBDA.search(text) or re.search(file.context.profile.section("warnings")["guard-names"].encode(), text):
+        return True
+    made = _CONSTRUCTED.match(text)
+    return made is not None and made[1] in types_in(file.context, file.path).bases

@@ -34,23 +34,26 @@ tiling-type: TilingData
 
 # The call that gives a tensor in global memory its address, and the names of such tensors.
 global-binder: SetGlobalBuffer
-global-names: '[gG]m|GM|[gG]lobal'
+global-names: '^(?!.*(Local|Ub|UB)_?$).*?((^|_)gm(?!m)|gm(_|\d|$)|Gm(?![a-z])|GM(?!M)|[gG]lobal)'
 # Scratch memory and parameters, whose size does not go with that of the input.
-scratch-names: '(?i)work|sync|tmp|temp|mm_?out|ws_?gm|wsp|smooth|gamma|beta|bias|scale|mean|rstd'
+scratch-names: '(?i)work|sync|tmp|temp|mm\d?_?(out|res)|ws_?gm|wsp|smooth|gamma|beta|bias|scale|mean|rstd'
 # Names of the length of a whole row of the input.
 row-lengths: >-
   (?ix) ^( num_?cols? | cols | col_?(val|size|num|len) | row_?(len|length|elements) | (num_?)?last_?dim\w* | d_?dim_?num
   | inner_?(dim|size|length) | after_?axis | vocab_?size | embedding_?dim | hidden\w* | elem_?num | r0_?dim
   | ele_?num_?per_?(group|channel) | [nk]_?size | (matmul|org|ori)_?[nkd] | (in|out)put_?size | total_?data_?num
   | hxw | \w*d?hw_?(size|in|out|input_?size) | (in|out)put_?plane\w* | plane_?(size|elements) )_?$
-# Names of a core's index, which is too small to count as an axis.
-core-index-names: '(?i)^(block|core)_?(idx|id|index)'
+# Names of a core's index and of a tile's sides, which are too small to count as axes.
+small-factors: '(?i)^((block|core)_?(idx|id|index)|base_?[mnk]_?$)'
 # Kernels that no input of 2^31 elements reaches: samples, small chips, and those that come in two index widths.
 small-input-paths: '^experimental/|310|arch20|simt'
 
 # Where an operator turns off the compiler's own ordering of the pipelines: a list for all, or its kernel's CMake file.
 compile-options: scripts/kernel/binary_config/ascendc_config.json
 kernel-sources: add_kernel_sources
+sync-off-argument: AUTO_SYNC false
+# Operators that the list does not cover, although they may share a name with one that it does.
+unlisted-operators: '^experimental/'
 # Calls that write their first argument in the vector pipeline, that copy, and that read one element.
 vector-calls: [Duplicate, Abs, Add, Adds, Sub, Mul, Muls, Div, Cast, Exp, Ln, Sqrt, Max, Maxs, Min, Mins, Select, Relu]
 copy: DataCopy
@@ -58,5 +61,6 @@ padded-copy: DataCopyPad  # never from one local tensor to another
 element-reader: GetValue
 # The call that fills global memory through a buffer which all its calls share.
 filler: InitGlobalMemory
-# Calls that order no two pipelines.
+# What orders the vector pipeline alone, and calls that order no two pipelines.
+vector-barrier: PipeBarrier<PIPE_V>
 neutral-calls: '^(if|for|constexpr|sizeof|\w+_cast|(un)?likely|SetAtomic\w+|Ceil\w+|SetGlobalBuffer|GetBlock(Idx|Num)|[a-z]\w*Local)$'

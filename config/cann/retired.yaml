@@ -15,20 +15,27 @@ migrations:
       __local_mem__: __ubuf__
   # The register API's old aliases. These names exist in no other API.
   - paths: &register-kernels '(^|/)(op_kernel|common)/.*(arch35|regbase)'
+    mentions: [MultiCopy]
     names:
       MultiCopyConfig: NdDmaConfig
       MultiCopyLoopInfo: NdDmaLoopInfo
       MultiCopyParams: NdDmaParams
   - paths: *register-kernels
     mentions: &register-api ["Reg::", MicroAPI, "::Reg;"]
-    before: '(\b(Reg|MicroAPI)::|[^:.>])'
+    before: &register-scope '(\b(Reg|MicroAPI)::|[^:.>])'
     names:
+      UnalignReg: [UnalignRegForLoad, UnalignRegForStore]
+  # Only a call counts, since a variable may have such a name.
+  - paths: *register-kernels
+    mentions: *register-api
+    before: *register-scope
+    after: '\s*[(<]'
+    names: &register-calls
       DataCopyGather: Gather
       DataCopyScatter: Scatter
       DataCopyUnAlign: [LoadUnAlign, StoreUnAlign]
       DataCopyUnAlignPre: LoadUnAlignPre
       DataCopyUnAlignPost: StoreUnAlignPost
-      UnalignReg: [UnalignRegForLoad, UnalignRegForStore]
       FusedAbsSub: AbsSub
       FusedMulDstAdd: MulDstAdd
       MaskAnd: And
@@ -37,6 +44,11 @@ migrations:
       MaskSel: Select
       MaskUnPack: UnPack
       ReduceMaxWithDataBlock: ["ReduceDataBlock<ReduceType::MAX>"]
+  - paths: *register-kernels
+    mentions: ["using AscendC::"]
+    before: 'using AscendC::(Reg|MicroAPI)::'
+    after: ';'
+    names: *register-calls
   # The memory API keeps these names, so they count only with the register API's namespace.
   - paths: *register-kernels
     mentions: *register-api
@@ -58,6 +70,7 @@ migrations:
       ReduceType: "AscendC::Reg::ReduceType"
   # The namespace itself, in the operator families that have left it. The others still use it throughout.
   - paths: '^(math|conversion|random|image|objdetect)/.*/op_kernel/'
+    unless: 'namespace MicroAPI\s*[={]'
     names:
       MicroAPI: Reg
   # Atlas A2 and A3 are arch22.
@@ -169,7 +182,7 @@ migrations:
     anywhere: true
     once: true
     after: '(?![a-z\d])'
-    before: '(?<![\d.])(?<!0x)'
+    before: '(?<![\d.])(?<!0x)(?<![\dx][A-Fa-f])(?<!uthor: )(?<!uthor )'
     advice:
       en: "{old} is an internal name of the product, not for published code: write {new}."
       zh: "{old} 是产品的内部名称，不应出现在代码中，请改用 {new}。"

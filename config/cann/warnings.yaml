@@ -37,6 +37,12 @@ stub-folders: [stub, opgen]
 # Types besides numbers and pointers of which a variable does nothing by merely being there.
 plain-types: [bool, graphStatus, aclnnStatus, Status, DataType, Format, SocVersion, NpuArch, Shape]
 
+# Types besides numbers and pointers of which a member holds garbage until it is set.
+scalar-types: [bool, "ge::DataType", "ge::Format", "op::DataType", "op::Format"]
+
+# Words in `auto name = value` which say that the variable does its work when it goes out of scope.
+guard-names: '(?i)guard|lock|scope|holder|timer|unique|shared|executor\('
+
 # Getters that take a position: of an input, an output or an attribute, and of an axis.
 operand-getters: 'Get(?:\w{0,20}(?:Input|Output)\w+|AttrPointer<[\w: ]+>|Int|Float|Bool|Str|List\w+)'
 axis-getters: GetDim

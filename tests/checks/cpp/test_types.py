@@ -69,10 +69,11 @@ def test_an_expression_has_its_declared_type_or_none(expression, expected):
         ("Use(1 << axis < rank)", []),
         ("Use(axis < rank << 1)", []),
         ("Use(!axis == rank)", []),
+        ("Use(rank > 2, rank != 0, rank < 0, axis < 2U)", [("rank", "<", "0"), ("axis", "<", "2U")]),
     ],
 )
 def test_a_comparison_has_its_whole_sides_or_is_left_out(statement, expected):
-    found = comparisons_in(context_with(statement), HOST)[1:]
+    found = comparisons_in(context_with(statement), HOST)
     assert [(each.left.text, each.operator, each.right.text) for each in found] == expected
 
 

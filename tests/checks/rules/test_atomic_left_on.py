@@ -19,6 +19,7 @@ def test_a_mode_that_outlasts_the_function_is_reported(rest):
         f"void Out() {{ {COPY} DisableDmaAtomic(); return; }}",
         f"void Out() {{ {COPY} }} void End() {{ SetAtomicNone(); }}",
         f"void Out() {{ if (a) {{ {COPY} SetAtomicNone(); return; }} DataCopy(y, z, n); }}",
+        f"#define END() SetAtomicNone()\nvoid Out() {{ {COPY} END(); }}",
         "void Begin() { SetAtomicMax<T>(); }",
     ],
 )

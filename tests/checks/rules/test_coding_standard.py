@@ -18,6 +18,9 @@ from tests.support.rules import hits
         ("Use(Reserve(5), length - 2, rows > 2, bits >> 16, scale < 10.5);", None),
         ("Use(shape.GetDim(2)); // the height", None),
         ("// the widest stride\nif (stride > 63) {}", None),
+        ("// attributes 2 and 3\nUse(1);\nUse(attrs->GetInt(3));", None),
+        ("// attributes 2 and 3\nUse(1);\nUse(attrs->GetInt(4));", "4 picks an input"),
+        ('Use("GetDim(2)");', None),
         ("int64_t height = x->GetViewShape().GetDim(2); size_t rowAxis = rank - 2;", None),
         ("int64_t height = isPlanar ? x.GetDim(2) : x.GetDim(3);", None),
         ("mask = count >= 64 ? ~0ULL : (1ULL << count) - 1;", None),
@@ -36,6 +39,7 @@ def test_magic_number(body, words):
         ("Use((int64_t)a, (int64_t)b);", "static_cast<int64_t>"),
         ("auto p = reinterpret_cast<const Info*>(context->GetCompileInfo());", "GetCompileInfo<Info>()"),
         ("Use(sizeof(int64_t) * n, static_cast<int>(n)); (void)n;", None),
+        ("auto f = [](int) mutable { return sizeof (int) * 2; };", None),
         ("auto p = reinterpret_cast<Info*>(data->GetData());", None),
     ],
 )
@@ -49,10 +53,13 @@ def test_only_a_header_that_opens_a_namespace_globally_is_reported():
     assert [(hit.path[-2:], hit.line) for hit in found] == [(".h", 4)]
 
 
-TILING = """class Base { virtual int Key(); };
+TILING = """#define Reset() rows_ = 0
+#define LIMIT 8
+class Base { virtual int Key(); int Step(); };
 class A : public Base {
     int Run(); int Key(); int Size() const; int Grow();
     int64_t rows_; Plan plan_; Context* context_;
+    int64_t first = 0, last = 0; int sizes_[2]; template <class T> void Visit();
 };
 """
 
@@ -62,6 +69,17 @@ class A : public Base {
     [
         ("Run() { return rows_ * Size() + context_->GetBlockDim(); }", 1),
         ("Run() { int rows_ = 0; OP_LOGD(context_, text); return ++rows_; }", 1),
+        ("Run() { int64_t n = rows_ > LIMIT ? rows_ : 1; return Other::Grow() + n; }", 1),
+        ("Run() { ++ rows_; return 0; }", 0),
+        ("Run() { stream >> rows_; return 0; }", 0),
+        ("Run() { return Fill(LIMIT ? first : rows_); }", 0),
+        ("Run() { Ref ref{rows_}; return 0; }", 0),
+        ("Run() { A::rows_ = 1; return 0; }", 0),
+        ("Run() { return Base::Step(); }", 0),
+        ("Run() { Visit<int>(); return 0; }", 0),
+        ("Run() { return Fill(last); }", 0),
+        ("Run() { for (auto& size :sizes_) { size = 0; } return 0; }", 0),
+        ("Run() { Reset(); return 0; }", 0),
         ("Run() const { return rows_; }", 0),
         ("Key() { return rows_; }", 0),
         ("Run() { return Grow(); }", 0),

@@ -10,9 +10,9 @@ def check(guard, start="core_ = GetBlockIdx();", path=KERNEL):
 
 
 @pytest.mark.parametrize("test", ["GetBlockIdx() > usedCoreNum_", "this->core_ > tiling_->realCoreNum"])
-def test_a_guard_that_lets_one_idle_core_through_is_rewritten(test):
+def test_a_guard_that_lets_one_idle_core_through_is_reported(test):
     (hit,) = check(f"if ({test}) {{ return; }}")
-    assert (hit.line, hit.suggestion) == (3, f"    if ({test.replace(' > ', ' >= ')}) {{ return; }}")
+    assert (hit.line, hit.suggestion) == (3, None)
 
 
 @pytest.mark.parametrize(
@@ -22,6 +22,8 @@ def test_a_guard_that_lets_one_idle_core_through_is_rewritten(test):
         "if (core_ > usedCoreNum - 1) { return; }",
         "if (core_ > lastCoreNum) { return; }",
         "if (core_ > usedCoreNum) { Skip(); }",
+        "if (core_ > usedCoreNum) { return; } if (core_ == usedCoreNum) { Tail(); }",
+        "usedCoreNum = cores - 1; if (core_ > usedCoreNum) { return; }",
         "if (row > usedCoreNum) { return; }",
         "// if (core_ > usedCoreNum) return;",
     ],

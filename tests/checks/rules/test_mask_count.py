@@ -19,5 +19,9 @@ def test_a_fresh_count_or_another_variable_is_not(other):
     assert check(other) == []
 
 
+def test_a_subtraction_from_a_count_that_was_set_anew_is_not():
+    assert check("left = total; left -= VL;") == []
+
+
 def test_a_subtraction_after_the_loop_is_not():
     assert check("", "left -= VL;") == []

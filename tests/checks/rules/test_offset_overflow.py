@@ -18,6 +18,7 @@ def check(body, bind="x", path=KERNEL):
     uint32_t numCol;
     uint32_t share;
     uint32_t width;
+    uint32_t baseN;
     int64_t rowLen;
 }};"""
     return hits("offset-overflow", {path: text})
@@ -38,6 +39,8 @@ SOUND = {
     "a piece of a row": "Copy(xGm[row * width]); Use(row * numCol);",
     "an unknown type": "Copy(xGm[other * numCol]);",
     "local memory": "uint32_t at = row * numCol; Copy(local[at]);",
+    "a name that only holds the letters": "Copy(sigmoid[row * numCol]); Copy(gmmOut[row * numCol]);",
+    "a local copy of something global": "Copy(globalMaxLocal[row * numCol]);",
     "scratch memory": "Copy(workspaceGm[row * numCol]);",
     "a namesake that is not passed": "uint32_t start = row * numCol; Copy(local[start]);",
     "divided again": "Copy(xGm[row / TWO * numCol]);",
@@ -58,6 +61,10 @@ def test_others_are_not(body):
 
 def test_three_variables_in_a_tensors_address_need_no_known_name():
     assert [hit.line for hit in check("", "x + blockIdx_ * share * width")] == [2]
+
+
+def test_a_tile_for_each_core_is_small():
+    assert check("", "x + blockIdx_ * share * baseN") == []
 
 
 def test_an_offset_within_one_cores_share_is_less_severe():

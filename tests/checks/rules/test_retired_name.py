@@ -9,6 +9,7 @@ RETIRED = {
     "qualified": ("AscendC::Reg::CompareScalar<T>(m, a, 1);", "AscendC::Reg::Compares<T>(m, a, 1);"),
     "unqualified": ("MaskAnd(a, b, c); // 掩码", "And(a, b, c); // 掩码"),
     "enumeration": ("Reduce<ReduceType::SUM>(a, b);", "Reduce<AscendC::Reg::ReduceType::SUM>(a, b);"),
+    "brought into scope": ("using AscendC::Reg::MaskOr;", "using AscendC::Reg::Or;"),
     "two could fit": ("Reg::DataCopy(a, b);", None),
     "part of a name": ("RunArch32();", None),
 }
@@ -18,6 +19,7 @@ CURRENT = {
     "longer name": "Reg::DataCopyPad(a); MyMaskAnd(a);",
     "already qualified": "Reduce<Reg::ReduceType::SUM>(a, b);",
     "own function": "void MaskAnd(int a); MaskAnd(1);",
+    "a variable": "MaskReg MaskOr; Use(MaskOr);",
     "a member": "helper.MaskAnd(a);",
     "another architecture": "IsAArch32();",
     "a family that keeps the namespace": "MicroAPI::Add(a, b);",
@@ -61,7 +63,8 @@ LEFT_ALONE = {
     "a commented include": (KERNEL, '// #include "kernel_utils.h"'),
     "a range beside the architecture": (API, "return soc <= SocVersion::ASCEND910E || IsRegBase();"),
     "a version that is not tested": (API, "Print(ToString(SocVersion::ASCEND950));"),
-    "digits of a number": (API, "Set(0x910D, 0x4910d);"),
+    "digits of a number": (API, "Set(0x910D, 0x4910d, 0xA910D);"),
+    "a person": (API, "// Author: David Smith"),
 }
 
 

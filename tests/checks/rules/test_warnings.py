@@ -5,7 +5,7 @@ import pytest
 from tests.support.cpp import HOST
 from tests.support.rules import hits
 
-CONSTANTS = "constexpr int64_t SIGNED = 2;\nconstexpr uint64_t UNSIGNED = 2;\n"
+CONSTANTS = "constexpr int64_t SIGNED = 2;\nconstexpr uint64_t UNSIGNED = 2;\nclass Watch {};\n"
 
 
 def messages(rule, text, path=HOST):
@@ -47,10 +47,23 @@ def test_sign_compare(test, words):
 
 
 @pytest.mark.parametrize(
+    "body",
+    [
+        "{ size_t n = 0, axis = 0; Use(axis < rank); }",
+        "for (size_t n = 0, axis = 0; axis < rank; ++axis) {}",
+        "{ auto [n, axis] = Pair(); Use(axis < rank); }",
+    ],
+)
+def test_a_name_that_is_declared_among_others_hides_the_outer_one(body):
+    assert in_function("sign-compare", body) == []
+
+
+@pytest.mark.parametrize(
     ("arguments", "words"),
     [
         ('"%d", axis', "write `%ld`, not `%d`"),
         ('"%s " "%ld", name, x->GetDimNum()', "write `%zu`, not `%ld`"),
+        ('"%ul", rank', "not `%ul`"),
         ('"%lu", cores', "write `%u`"),
         ('"%d %d %d %d", axis, axis + 1, rank, cores', "1 more"),
         ('"%lld %lu %u %d", axis, rank, cores, step', None),
@@ -73,6 +86,10 @@ def test_log_width(arguments, words):
         ("int64_t best = 0; Use(best = axis);", None),
         ("auto& best = Slot(); best = axis;", None),
         ("auto executor = unique.get(); LAUNCH(Blend);", None),
+        ("int64_t best [[maybe_unused]] = 0; volatile int sink = 0; extern int shared; shared = 1;", None),
+        ("static bool once = Register();", None),
+        ("auto kept = TensorHolder(x); auto watch = Watch();", None),
+        ("auto size = Size();", "never used"),
         ("Register value; value = axis;", None),
     ],
 )
@@ -92,6 +109,7 @@ def test_a_local_that_is_never_read(body, words):
         ("int Size(int rank) {\n#if 0\nreturn rank;\n#endif\n}", None),
         ("#define SHOW() Log(rank)\nvoid Size(int rank) { SHOW(); }", None),
         ("int Size(int rank);", None),
+        ("auto size = [](int rank) { return 0; };", None),
     ],
 )
 def test_unused_parameter(text, words):
@@ -133,6 +151,10 @@ CLASSES = "class Base { int key_; };\nclass A : public Base { static int Make(in
         ("void Run() {\n#if A\nint n = 1;\n#else\nint n = 2;\n#endif\n}", None),
         ("void Run(int n) { Shape s = {k * n, 1}; switch (k) { default:\n n = 1; } }", None),
         ("void Run(int n) { struct Pair { int n; }; }", None),
+        ("void Run(int n, int* p) { Use((n * *p), k * *p); Use(n *p); }", None),
+        ("void Run(int n) { std::function<int(int n)> f; }", None),
+        ("void Run(int n) { Sort([](int k, int n) { return k < n; }); }", "enclosing scope"),
+        ("struct B { int n; friend int Size(int n) { return n; } };", None),
         ("int A::Make(int key_) { return key_; }", None),
         ("void A::Run() { int Size = 1; }", None),
     ],
@@ -156,6 +178,21 @@ def test_parameter_name(declared, severities):
 
 
 @pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("namespace a { int Area(int rows); }\nnamespace a { int Area(int cols) { return 0; } }", 1),
+        ("namespace a { int Area(int rows); }\nint a::Area(int cols) { return 0; }", 1),
+        ("namespace a { int Area(int rows); }\nnamespace b { int Area(int cols) { return 0; } }", 0),
+        ("int Area(int rows); class A {};\nint A::Area(int cols) { return 0; }", 0),
+        ("int Area(Shape* out);\nint Area(const Shape* in) { return 0; }", 0),
+        ("int Area(unsigned int);\nint Area(unsigned rows) { return 0; }", 0),
+    ],
+)
+def test_a_definition_is_compared_only_with_its_own_declaration(text, count):
+    assert len(messages("parameter-name", text)) == count
+
+
+@pytest.mark.parametrize(
     ("inside", "words"),
     [
         ("A(int n) : rows_(n) {} int rows_; bool isTail_; Plan* plan_;", "to `isTail_`, `plan_`."),
@@ -164,6 +201,11 @@ def test_parameter_name(declared, severities):
         ("A() { rows_ = 0; } int rows_; int cols_{0}; Shape shape_; static int count_;", None),
         ("A() { Reset(); } int rows_;", None),
         ("A() { Reset(); } void Reset() { rows_ = 0; } int rows_; int cols_;", "to `cols_`."),
+        ("A() { ok_ = reset(); } bool reset() { rows_ = 0; } int rows_; bool ok_;", None),
+        ("A() { memset(this, 0, sizeof(A)); } int rows_;", None),
+        ("A (int n) : rows_(n) {} int rows_; int cols_ = 0;", None),
+        ("union { int rows = 0; float scale; };", None),
+        ("const int rows; int cols = 0;", None),
         ("A(); int rows_; int cols_ = 0;", None),
     ],
 )
@@ -183,6 +225,9 @@ def test_a_constructor_in_the_source_file_beside_the_header_counts():
         ("static const aclTensor* Run() { if (n) { return x; } out = x; }", 1),
         ("bool Check() { OP_CHECK_IF(n, Log(), return false); return n == 1; }", 0),
         ("void Check() { OP_CHECK_IF(n, Log(), return); }", 0),
+        ("bool Check() { OP_CHECK_IF(true, Log(), return false); }", 0),
+        ("bool Check() { return true; n = 1; }", 0),
+        ("int main() { n = 1; }", 0),
         ("bool Check() { RETURN_WITH(true); }", 0),
         ("bool Check() { if (n) { return true; } else { return false; } }", 0),
         ("bool Check() {\n#if A\nreturn true;\n#else\nn = 1;\n#endif\n}", 0),
