@@ -25,6 +25,8 @@ MAX_LIST_DEPTH = 8
 _MAX_BYTES = 300_000
 _MAX_PARAMETERS = 400
 _MAX_FUNCTIONS = 30
+_MAX_CLAIMS = 15_000
+_TOO_LONG = Words("too long to be compared with the code", "篇幅过长，未与代码比对")
 
 _SAME_AS = re.compile(
     r"(?:数据类型|shape|维度)?\s*(?:需要?|必须)?(?:[与和同跟]|same as)\s*(?:输入|入参)?\s*(\w+)\s*"
@@ -74,7 +76,7 @@ def document(data: bytes, path: str, profile: Profile) -> Document:
         )
     doc = Document(data.decode(), path, profile.view(Vocabulary)) if len(data) <= _MAX_BYTES else None
     if doc is None or len(doc.rows) > _MAX_FUNCTIONS or sum(map(len, doc.rows.values())) > _MAX_PARAMETERS:
-        raise Skip(path, Words("too long to be compared with the code", "篇幅过长，未与代码比对"))
+        raise Skip(path, _TOO_LONG)
     return doc
 
 
@@ -93,6 +95,7 @@ class _Reader:
         self._claims: dict[tuple[str, Aspect], list[Claim]] = defaultdict(list)
         self._aliases: dict[tuple[str, Aspect], tuple[str, Place]] = {}
         self._unnamed: list[tuple[Said, Place]] = []
+        self._claims_left = _MAX_CLAIMS
         self._in_overview = False  # where the text explains what is computed, and sets no limit
 
     def read(self, section: Section) -> None:
@@ -137,11 +140,13 @@ class _Reader:
 
     def limits(self) -> dict[tuple[str, Aspect], dict[str, Limit]]:
         for (name, aspect), (other, place) in self._aliases.items():
+            self._spend(len(self._claims.get((other, aspect), ())))
             self._claims[name, aspect] += [
                 Claim(claim.phrase, place, claim.products, claim.column) if claim.products is None else _doubt(claim)
                 for claim in self._claims.get((other, aspect), ())
             ]
         columns = {name: self._column(name) for name in self._rows}
+        self._spend(len(self._unnamed) * len(self._rows))
         for said, place in self._unnamed:
             for name, phrase in self._spread(said, columns):
                 self._claims[name, said.aspect].append(Claim(phrase, place, said.products))
@@ -166,6 +171,11 @@ class _Reader:
             for product in own.keys() & theirs.keys():
                 own[product] = replace(own[product], certain=own[product].certain & theirs[product].certain)
         return limits
+
+    def _spend(self, claims: int) -> None:
+        self._claims_left -= claims
+        if self._claims_left < 0:
+            raise Skip(self._path, _TOO_LONG)
 
     def _followers(self) -> Iterator[tuple[str, str]]:
         """Each parameter whose notes tie its dtype to another's, which then promises no more than that one."""
@@ -228,6 +238,7 @@ class _Reader:
             if TOPIC.search(cell.source):
                 names, masked = self._prose.parameters_in(plain(cell.source))
                 if phrase := rejected_rank(masked):
+                    self._spend(len(names or self._rows))
                     for name in names or self._rows:
                         self._claims[name, "rank"].append(Claim(phrase, self._place(cell.line), None))
 

@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from checks.context import file_fact
 from checks.docs.markup import local_target
+from checks.docs.patterns import deferred
 from checks.profile import Profile
 
-_API_ROW = re.compile(r"\|\s*+\[[^\[\]]*+\]\(([^\s()]++)\)\s*+\|")
-_WORD = re.compile(r"\w+", re.A)
-_OPERATOR_ROW = re.compile(
+_API_ROW = deferred(r"\|\s*+\[[^\[\]]*+\]\(([^\s()]++)\)\s*+\|")
+_WORD = deferred(r"\w+", re.A)
+_OPERATOR_ROW = deferred(
     r'<td>(\w++)</td>\s*+<td><a href="([^"<>]{1,300}+)">[^<]*+</a></td>\s*+<td>([^<]*+)</td>', re.A
 )
 _CROSSES = ("×", "✗", "&cross;")

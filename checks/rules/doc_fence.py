@@ -26,19 +26,19 @@ bash build.sh --pkg
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from checks.context import Context
+from checks.docs.patterns import deferred
 from checks.layout import Place
 from checks.rule import FileRule, Hit
 from checks.rules._text import line_at
 from checks.text import Text
 
-_FENCE = re.compile(rb"(```++)([^`\n]*+)(?=\n)")
-_BEFORE_FENCE = re.compile(rb"[ \t>]*+(?:(?:[-*+]|\d+\.)[ \t]++)?")
-_NOT_CODE = re.compile(rb"```|\n(?:## |\| |<!--)")
+_FENCE = deferred(rb"(```++)([^`\n]*+)(?=\n)")
+_BEFORE_FENCE = deferred(rb"[ \t>]*+(?:(?:[-*+]|\d+\.)[ \t]++)?")
+_NOT_CODE = deferred(rb"```|\n(?:## |\| |<!--)")
 
 
 class Block(NamedTuple):

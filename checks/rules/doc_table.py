@@ -27,17 +27,18 @@ from typing import NamedTuple
 
 from checks.context import Context
 from checks.docs.markup import markup_of
+from checks.docs.patterns import deferred
 from checks.layout import Place
 from checks.rule import FileRule, Hit
 from checks.rules._text import limited, line_at
 from checks.text import Text
 
-_HTML_TABLE = re.compile(rb"<table\b(?:[^<]++|<(?!/?table\b))*+</table>")
-_RULER = re.compile(rb"\n[ \t]*+(?=[|:-])(?!\|\|)(?=[^\n|]*+\|)(?=[^\n-]*+-)[-|: \t]++(?=\n)((?:\n[ \t]*+\|.*)+)")
-_PIPE = re.compile(rb"(?<!\\)\|")
-_ROW = re.compile(rb"<tr\b(?:[^<]++|<(?!/?tr\b))*+")
-_CELL = re.compile(rb"<t[dh]\b[^<>]*>")
-_SPAN = re.compile(rb"""(row|col)span\s*=\s*["']?(\d{1,4})""")
+_HTML_TABLE = deferred(rb"<table\b(?:[^<]++|<(?!/?table\b))*+</table>")
+_RULER = deferred(rb"\n[ \t]*+(?=[|:-])(?!\|\|)(?=[^\n|]*+\|)(?=[^\n-]*+-)[-|: \t]++(?=\n)((?:\n[ \t]*+\|.*)+)")
+_PIPE = deferred(rb"(?<!\\)\|")
+_ROW = deferred(rb"<tr\b(?:[^<]++|<(?!/?tr\b))*+")
+_CELL = deferred(rb"<t[dh]\b[^<>]*>")
+_SPAN = deferred(rb"""(row|col)span\s*=\s*["']?(\d{1,4})""")
 _MAX_SPAN = 1000
 
 

@@ -19,16 +19,16 @@ ret = aclnnBlendBackwardGetWorkspaceSize(grad, out, &workspaceSize, &executor);
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from checks.context import Context
+from checks.docs.patterns import deferred
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
 from checks.rules._examples import DECLARATION, Example, api_headers, examples, may_hold_examples
 from checks.text import Text
 
-_INCLUDE = re.compile(rb'#include\s*["<]((?:[^"<>\n]{0,200}/)?([^"<>/\n]{1,200}))[">]')
+_INCLUDE = deferred(rb'#include\s*["<]((?:[^"<>\n]{0,200}/)?([^"<>/\n]{1,200}))[">]')
 _MAX_NAMES = 20
 
 

@@ -28,6 +28,7 @@ from itertools import islice, pairwise
 from checks.context import Context
 from checks.cpp import outline
 from checks.cpp.source import find_word
+from checks.docs.patterns import deferred
 from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import FileRule, Hit
@@ -37,11 +38,11 @@ from checks.text import Text
 
 _MAX_NAMES = 200
 _MAX_USES = 5000
-_CALLEE = re.compile(rb"(\w+)\s*(?:<[^<>]*>)?$")
-_BRANCH = re.compile(rb"\b(?:else|case)\b|#")
-_POINTER = re.compile(rb"void ?\* ?(\w++)(?: = nullptr)?;")
-_VALUE = re.compile(rb"\s*=\s*(\w+)")
-_HARMLESS_AFTER = re.compile(rb"\s*[!=]= ?nullptr|\s*= ?nullptr")
+_CALLEE = deferred(rb"(\w+)\s*(?:<[^<>]*>)?$")
+_BRANCH = deferred(rb"\b(?:else|case)\b|#")
+_POINTER = deferred(rb"void ?\* ?(\w++)(?: = nullptr)?;")
+_VALUE = deferred(rb"\s*=\s*(\w+)")
+_HARMLESS_AFTER = deferred(rb"\s*[!=]= ?nullptr|\s*= ?nullptr")
 
 
 class Handles:

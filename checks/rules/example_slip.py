@@ -31,6 +31,7 @@ from itertools import islice
 from checks.context import Context
 from checks.cpp.parentheses import closing
 from checks.cpp.source import has_word
+from checks.docs.patterns import deferred
 from checks.layout import Place
 from checks.rule import FileRule, Hit
 from checks.rules._examples import Example, examples, may_hold_examples
@@ -38,14 +39,14 @@ from checks.rules._pages import page_facets
 from checks.rules._text import limited, replaced
 from checks.text import Text
 
-_LAST_SEMICOLON = re.compile(rb"return(?: [\w-]+)?(;)\s*\);")
-_ANNOUNCEMENT = re.compile("// *创建 *([A-Za-z]\\w*) +aclTensor *\n[ \t]*\\w+ = ".encode())
-_LABEL = re.compile(rb'PRINT\("(?!error|wrong)([a-z]{3,20}) result\[')
-_LOCAL = re.compile(
+_LAST_SEMICOLON = deferred(rb"return(?: [\w-]+)?(;)\s*\);")
+_ANNOUNCEMENT = deferred("// *创建 *([A-Za-z]\\w*) +aclTensor *\n[ \t]*\\w+ = ".encode())
+_LABEL = deferred(rb'PRINT\("(?!error|wrong)([a-z]{3,20}) result\[')
+_LOCAL = deferred(
     rb"\n[ \t]++(?:float|double|bool|u?int\d*(?:_t)?|std::vector<\w+>|void ?\*|acl\w+ ?\*) *+\b(\w++)"
     rb"(?: = [^;()]{0,500}+|\([\w ,.*]{0,200}+\))?;"
 )
-_RECORD = re.compile(rb"(?:struct|class|union)\b[^;{}()]{0,200}+\{(?s:.*?)(?:\n[ \t]*+\}[ \w]{0,80}+;|\Z)")
+_RECORD = deferred(rb"(?:struct|class|union)\b[^;{}()]{0,200}+\{(?s:.*?)(?:\n[ \t]*+\}[ \w]{0,80}+;|\Z)")
 _ADDS_SEMICOLON = rb"#define %s\(\w+, *(\w+)\)(?:[^\n]{0,200}\\\n){0,10}?[^\n]{0,200}?\b\1;"
 _MAX_SUSPECTS = 200
 

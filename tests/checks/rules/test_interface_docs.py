@@ -1,5 +1,6 @@
 import pytest
 
+from checks.context import Skip
 from checks.contract.pairs import documents
 from tests.support import operators as op
 from tests.support.rules import context_of, hits
@@ -166,3 +167,10 @@ def test_a_page_with_hundreds_of_parameters_is_skipped_and_says_so():
     )
     assert documents(context, "math/blend") == []
     assert "too long" in context.skipped[op.README].en
+
+
+def test_so_is_one_with_too_many_notes_for_its_parameters():
+    rows = "".join(f"| p{number} | 输入 | - | FLOAT |\n" for number in range(150))
+    page = op.readme("- 不支持BFLOAT16。\n" * 150).replace("| y |", rows + "| y |")
+    with pytest.raises(Skip, match="too long"):
+        hits("doc-dtype", {op.README: page, op.DEFINITION: op.definition()})
