@@ -2,26 +2,28 @@
 
 from __future__ import annotations
 
-import re
 from typing import NamedTuple
 
 from checks.context import Context, fact
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.numbers import NUMBERS
 from checks.cpp.types import types_in
 
 _REACH = 200
 _MAX_EXAMINED = 10_000
 # `<` and `>` count only between spaces, where they are no template's brackets.
-_OPERATOR = re.compile(
+_OPERATOR = lazy_pattern(
     rb"[=!<>](?:(?<![<>=-].)=|(?<=\s[<>])(?=\s))(?!\s*+(?:nullptr|true|false|NULL|\"|(?:\w++::)++[A-Z_]{3}))"
 )
-_PLAIN_NUMBER = re.compile(rb"(?!(?:<|>=) 0\b)[=!<>]=? \d++(?:[);,]| [&|?])")
+_PLAIN_NUMBER = lazy_pattern(rb"(?!(?:<|>=) 0\b)[=!<>]=? \d++(?:[);,]| [&|?])")
 _PAIRS = rb"\((?:[^()]|\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\))*+\)"
-_RIGHT = re.compile(rb"(?:[\w\s.+*/%]++|::|->?|<[\w :*]++>(?=\()|\[[^][]*+\]|" + _PAIRS + rb")++(?=[);,?]|&&|\|\|)")
+_RIGHT = lazy_pattern(rb"(?:[\w\s.+*/%]++|::|->?|<[\w :*]++>(?=\()|\[[^][]*+\]|" + _PAIRS + rb")++(?=[);,?]|&&|\|\|)")
 # The left side is matched in the reversed text, with the parentheses turned round as well.
-_LEFT = re.compile(rb"(?:[\w\s.+*/%-]++|::|>-|(?<=\))>[\w :*]++<|\][^][]*+\[|" + _PAIRS + rb")++(?=[);,{}]|&&|\|\||= )")
+_LEFT = lazy_pattern(
+    rb"(?:[\w\s.+*/%-]++|::|>-|(?<=\))>[\w :*]++<|\][^][]*+\[|" + _PAIRS + rb")++(?=[);,{}]|&&|\|\||= )"
+)
 _TURN = bytes.maketrans(b"()", b")(")
-_RETURN = re.compile(rb"\s*(?:return\b)?\s*")
+_RETURN = lazy_pattern(rb"\s*(?:return\b)?\s*")
 
 
 class Side(NamedTuple):

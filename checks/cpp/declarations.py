@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import islice
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
-from checks.cpp.lazy import lazy
+from checks.cpp.lazy import lazy, lazy_pattern
 from checks.cpp.outline import Extent, split_commas
 from checks.cpp.parentheses import closing
 
@@ -18,7 +19,7 @@ _MAX_DECLARATIONS = 10_000
 _MAX_ALIKE = 1000  # declarations of one name, and classes
 _MAX_HEAD = 2000  # bytes of a loop's or a lambda's parentheses
 
-_DECLARATION = re.compile(
+_DECLARATION = lazy_pattern(
     rb"([;{}(,:)>])(?<![:-][:>])(?:(?<![)>])|(?= {0,80}\n))\s*+(?=\w++[\s<*&:]|\[\[)"
     rb"((?:(?:const|static|constexpr|inline|mutable|extern|virtual|volatile|struct|typename|__\w++|\[\[\w++\]\])\s++)*+)"
     rb"((?:(?:unsigned|signed|long) (?=(?:int|long|char|short)\b))*+"
@@ -27,22 +28,24 @@ _DECLARATION = re.compile(
     rb"(?=((?:=[^;,(){}<]{0,80}+)?,)?)"
 )
 # The names after the first in `int a = 0, b = 0;`, and those in `auto [a, b]`.
-_FURTHER = re.compile(rb"[\s*&]*+([A-Za-z_]\w*+)\s*+(?=([=;,\[]))(?:=[^;,(){}<]{0,80}+)?(,)?")
-_BINDING = re.compile(rb"auto[ &]{1,4}\[([\w\s,]{1,200})\]")
-_WORD = re.compile(rb"\w+")
+_FURTHER = lazy_pattern(rb"[\s*&]*+([A-Za-z_]\w*+)\s*+(?=([=;,\[]))(?:=[^;,(){}<]{0,80}+)?(,)?")
+_BINDING = lazy_pattern(rb"auto[ &]{1,4}\[([\w\s,]{1,200})\]")
+_WORD = lazy_pattern(rb"\w+")
 _NOT_TYPES = frozenset(
     b"return else case delete goto new throw using namespace class enum union typedef do operator friend explicit "
     b"public private protected if not and or sizeof".split()
 )
 # One pattern for each keyword, since a search for a fixed opening is many times faster.
 _RECORDS = [
-    re.compile(keyword + rb"\s++(?:alignas\(\w++\)\s*+)?(\w*+)\s*+(?:final\s*+)?(:[^;{}()]{1,400})?\{")
+    lazy_pattern(keyword + rb"\s++(?:alignas\(\w++\)\s*+)?(\w*+)\s*+(?:final\s*+)?(:[^;{}()]{1,400})?\{")
     for keyword in (b"class", b"struct", b"union")
 ]
-_NAMESPACE = re.compile(rb"namespace\s++([\w:]++)\s*+\{")
-_BASE = re.compile(rb"(\w+)\s*(?:<.*)?$", re.DOTALL)
-_BRACE = re.compile(rb"[{}]")
-_BODY_OR_END = re.compile(rb"[{;]")
+_NAMESPACE = lazy_pattern(rb"namespace\s++([\w:]++)\s*+\{")
+_BASE = lazy_pattern(rb"(\w+)\s*(?:<.*)?$", re.DOTALL)
+_BRACE = lazy_pattern(rb"[{}]")
+_BODY_OR_END = lazy_pattern(rb"[{;]")
+
+_offset = attrgetter("at")
 
 
 class Declaration(NamedTuple):
@@ -135,8 +138,10 @@ class Declarations:
 
     def record_at(self, offset: int) -> Record | None:
         """The innermost class around an offset."""
-        before = range(bisect_right(self._record_starts, offset) - 1, -1, -1)
-        return next((self.records[at] for at in before if offset < self.records[at].end), None)
+        for at in range(bisect_right(self._record_starts, offset) - 1, -1, -1):
+            if offset < self.records[at].end:
+                return self.records[at]
+        return None
 
     def namespace_at(self, offset: int) -> bytes:
         """The named namespaces around an offset, as in `outer::inner`."""
@@ -163,8 +168,7 @@ class Declarations:
 
     def local(self, name: bytes, offset: int) -> Declaration | None:
         """The local or parameter that a name means at an offset."""
-        found, extent = self.named.get(name), self.extent_at(offset)
-        if found and extent:
+        if (found := self.named.get(name)) and (extent := self.extent_at(offset)):
             for at in range(bisect_right(found, offset - 1, key=_offset) - 1, -1, -1):
                 if found[at].at < extent.head:
                     break
@@ -179,11 +183,21 @@ class Declarations:
     @lazy
     def _outer(self) -> dict[tuple[bytes, bytes], list[Declaration]]:
         found: dict[tuple[bytes, bytes], list[Declaration]] = {}
-        for each in self.all:
-            if each.lead not in b"(," and self.role(each) == "outer":
-                record = self.record_at(each.at)
-                found.setdefault((record.name if record else b"", each.name), []).append(each)
+        for record, each in self.outside_functions:
+            found.setdefault((record.name if record else b"", each.name), []).append(each)
         return found
+
+    @lazy
+    def outside_functions(self) -> list[tuple[Record | None, Declaration]]:
+        """The members, globals and functions, each with its class."""
+        starts = [0, *(extent.end for extent in self._extents)]
+        ends = [*(extent.body for extent in self._extents), len(self._code)]
+        found = (each for start, end in zip(starts, ends, strict=True) for each in self.between(start, end))
+        return [(self.record_at(each.at) if self.records else None, each) for each in found if each.lead not in b"(,"]
+
+    def between(self, start: int, end: int) -> list[Declaration]:
+        """Those whose names stand between two offsets."""
+        return self.all[bisect_left(self.all, start, key=_offset) : bisect_left(self.all, end, key=_offset)]
 
     def scope_end(self, declaration: Declaration) -> int:
         """Where a local or a parameter goes out of sight."""
@@ -228,10 +242,6 @@ def _further_names(code: bytes, at: int, lead: bytes) -> Iterator[Declaration]:
         if not match[3]:
             return
         at = match.end()
-
-
-def _offset(declaration: Declaration) -> int:
-    return declaration.at
 
 
 def _is_arithmetic(lead: bytes, marks: bytes, follows: bytes) -> bool:

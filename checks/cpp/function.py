@@ -10,7 +10,7 @@ from tree_sitter import Node
 
 from checks.cpp import limits, outline
 from checks.cpp.expr import Expr
-from checks.cpp.lazy import lazy
+from checks.cpp.lazy import lazy, lazy_pattern
 from checks.cpp.source import declared_type, find_word
 from checks.cpp.syntax import Syntax
 from checks.text import Text
@@ -18,12 +18,12 @@ from checks.text import Text
 if TYPE_CHECKING:
     from checks.cpp.file import CppFile
 
-_CALL = re.compile(rb"\b([A-Za-z_]\w*)\s*(?:<[\w\s:,*&<>]*>\s*)?\(")
+_CALL = lazy_pattern(rb"\b([A-Za-z_]\w*)\s*(?:<[\w\s:,*&<>]*>\s*)?\(")
 _KEYWORDS = frozenset({b"if", b"for", b"while", b"switch", b"return", b"sizeof", b"static_cast", b"reinterpret_cast"})
-_PARAMETER = re.compile(r"(.*[\s*&])(\w+)\s*(\[.*\])?", re.DOTALL)
+_PARAMETER = lazy_pattern(r"(.*[\s*&])(\w+)\s*(\[.*\])?", re.DOTALL)
 _TYPE_WORDS = frozenset({"const", "int", "long", "short", "char", "double"})
-_MAY_ASSIGN = re.compile(rb"\s*(?:[-+*/%|&^]?=(?!=)|<<=|>>=|\+\+|--|[({]|:(?!:))")
-_ONLY_READS = re.compile(r"_cast<|^std::(?:to_string|min|max|abs|string)\b|To\w*String$|^u?int\d+_t$")
+_MAY_ASSIGN = lazy_pattern(rb"\s*(?:[-+*/%|&^]?=(?!=)|<<=|>>=|\+\+|--|[({]|:(?!:))")
+_ONLY_READS = lazy_pattern(r"_cast<|^std::(?:to_string|min|max|abs|string)\b|To\w*String$|^u?int\d+_t$")
 _MAX_RESOLVED = 600  # characters; each level of locals can multiply the size of a value
 _CALLEE_PARTS = frozenset(
     {"field_expression", "qualified_identifier", "template_function", "template_method", "dependent_name"}
@@ -84,7 +84,7 @@ class Function:
     def name(self) -> str:
         return self._naming[1]
 
-    @property
+    @lazy
     def owner(self) -> str:
         """Its class, or the empty string."""
         return self._naming[0] or self._extent.owner

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
 
 from checks.cpp.expr import Expr, simplify
 from checks.cpp.function import Function
-from checks.cpp.lazy import lazy
+from checks.cpp.lazy import lazy, lazy_pattern
 from checks.cpp.macros import CheckMacro
 
-_START = re.compile(rb"\b(if|[A-Z][A-Z0-9_]+)\s*(?:constexpr\s*)?\(")
-_CALLED = re.compile(rb"(\w+)\s*\(")
-_JUMP = re.compile(rb"\s*(return|break|continue)\b\s*([);]?)")
+_START = lazy_pattern(rb"\b(if|[A-Z][A-Z0-9_]+)\s*(?:constexpr\s*)?\(")
+_CALLED = lazy_pattern(rb"(\w+)\s*\(")
+_JUMP = lazy_pattern(rb"\s*(return|break|continue)\b\s*([);]?)")
 _JUMPS = frozenset({"return_statement", "break_statement", "continue_statement", "throw_statement", "goto_statement"})
 
 

@@ -13,10 +13,10 @@ from checks.cpp.file import cpp_file
 from checks.cpp.flow import fallback_test
 from checks.cpp.function import Function
 from checks.cpp.guards import Guard, as_guard, guard_of
-from checks.cpp.lazy import lazy
+from checks.cpp.lazy import lazy, lazy_pattern
 from checks.profile import Profile
 
-_PUNCTUATION = re.compile(rb"\([^(){}]*\)|[(){},]")
+_PUNCTUATION = lazy_pattern(rb"\([^(){}]*\)|[(){},]")
 
 
 class LogStyle:

@@ -10,11 +10,12 @@ from tree_sitter import Node
 
 from checks.cpp import masking
 from checks.cpp.expr import Expr
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.syntax import Syntax, parse_expression
 
-_SIGNATURE = re.compile(r"\s*\w+\(([^)]*)\)(.*)", re.DOTALL)
-_RETURN = re.compile(r"\breturn\b([^;]*)")
-_STRINGIFIED = re.compile(r"#+\s*")
+_SIGNATURE = lazy_pattern(r"\s*\w+\(([^)]*)\)(.*)", re.DOTALL)
+_RETURN = lazy_pattern(r"\breturn\b([^;]*)")
+_STRINGIFIED = lazy_pattern(r"#+\s*")
 
 
 class CheckMacro(NamedTuple):

@@ -5,36 +5,38 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from checks.cpp.lazy import lazy_pattern
+
 _MAX_MACRO_CALL = 4000
 
-_LITERAL_OR_COMMENT = re.compile(
+_LITERAL_OR_COMMENT = lazy_pattern(
     rb"""/(?:/[^\n]*(?:(?<=\\)\n[^\n]*)*|\*[^*]*(?:\*(?!/)[^*]*)*(?:\*/)?)"""
     rb"""|"(?:(?<=R")([^ ()\\\n"]{0,16})\((?s:.*?)(?:\)\1"|\Z)|[^"\\\n]*(?:\\(?s:.)[^"\\\n]*)*")"""
     rb"""|'(?<![0-9]')(?:[^'\\\n]|\\.[0-9a-fA-F]*)'"""
 )
-_DIRECTIVE = re.compile(rb"#[ \t]*(\w*)([^\n]*(?:(?<=\\)\n[^\n]*)*)")
+_DIRECTIVE = lazy_pattern(rb"#[ \t]*(\w*)([^\n]*(?:(?<=\\)\n[^\n]*)*)")
 _TO_SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 # Check macros take statements as arguments, which no C++ grammar allows.
-_JUMP_ARGUMENT = re.compile(rb"(,\s*)(return|break|continue)\b(?=\s*([);,])?)")
-_SEMICOLON_IN_CALL = re.compile(rb";(?=\s*(?:,|\)\s*;))")
-_EMPTY_ARGUMENT = re.compile(rb",\s(?=\s*[,)])|,(?=[,)])")
-_WIDTH_MACRO = re.compile(rb"PRI(?<!\wPRI)[diouxX](?:8|16|32|64|MAX|PTR)\b")
+_JUMP_ARGUMENT = lazy_pattern(rb"(,\s*)(return|break|continue)\b(?=\s*([);,])?)")
+_SEMICOLON_IN_CALL = lazy_pattern(rb";(?=\s*(?:,|\)\s*;))")
+_EMPTY_ARGUMENT = lazy_pattern(rb",\s(?=\s*[,)])|,(?=[,)])")
+_WIDTH_MACRO = lazy_pattern(rb"PRI(?<!\wPRI)[diouxX](?:8|16|32|64|MAX|PTR)\b")
 # Device code adds address spaces (`__gm__ T*`), scopes (`__VEC_SCOPE__ {`) and launches (`f<<<n>>>(x)`).
-_EXTENSION = re.compile(rb"__(?<!\w__)[a-zA-Z]\w*__(?=\s*[\w{*&]|(?<=[a-z]__)\s*>)")
-_LAUNCH = re.compile(rb"<<<[^;<]{1,400}?>>>")
-_TEMPLATE_KEYWORD = re.compile(rb"template(?<=[.>:]template)\s")
-_TYPE_ARGUMENT = re.compile(
+_EXTENSION = lazy_pattern(rb"__(?<!\w__)[a-zA-Z]\w*__(?=\s*[\w{*&]|(?<=[a-z]__)\s*>)")
+_LAUNCH = lazy_pattern(rb"<<<[^;<]{1,400}?>>>")
+_TEMPLATE_KEYWORD = lazy_pattern(rb"template(?<=[.>:]template)\s")
+_TYPE_ARGUMENT = lazy_pattern(
     rb"(?<=[(,])\s*(?:(?:unsigned |const )?(?:u?int\d+_t|float|double|bool|int|char|long|size_t)|std::complex<\w+>)"
     rb"(?=\s*,|(?<=[\w>])\s*\)\s*[;,)\n])"
 )
-_MACRO = re.compile(rb"\b[A-Z][A-Z0-9_]+\(")
-_MACRO_PUNCTUATION = re.compile(rb"[(){};]")
-_LONE_MACRO = re.compile(rb"([;{}]\s*[A-Z][A-Z0-9_]+)\n(?=\s*[\w}])")
-_NEXT_STATEMENT = re.compile(rb"[ \t]*\n\s*[\w}]")
-_DECLARED_ARGUMENT = re.compile(rb"(?<=,)\s*(?:const )?[\w:]+[ *&]+(?=\w+\s*=[^=])")
-_MACRO_AS_CONDITION = re.compile(rb"\bif ((?:constexpr )?)([A-Z][A-Z0-9_]+)\s(?=\s*\{)")
-_MEMBER_POINTER = re.compile(rb"(?<=->)\*|(?<=[\w)]\.)\*(?=[a-zA-Z_])|(?<=\()\w+::(?=\*)|(?<=-> )enum(?= )")
+_MACRO = lazy_pattern(rb"\b[A-Z][A-Z0-9_]+\(")
+_MACRO_PUNCTUATION = lazy_pattern(rb"[(){};]")
+_LONE_MACRO = lazy_pattern(rb"([;{}]\s*[A-Z][A-Z0-9_]+)\n(?=\s*[\w}])")
+_NEXT_STATEMENT = lazy_pattern(rb"[ \t]*\n\s*[\w}]")
+_DECLARED_ARGUMENT = lazy_pattern(rb"(?<=,)\s*(?:const )?[\w:]+[ *&]+(?=\w+\s*=[^=])")
+_MACRO_AS_CONDITION = lazy_pattern(rb"\bif ((?:constexpr )?)([A-Z][A-Z0-9_]+)\s(?=\s*\{)")
+_MEMBER_POINTER = lazy_pattern(rb"(?<=->)\*|(?<=[\w)]\.)\*(?=[a-zA-Z_])|(?<=\()\w+::(?=\*)|(?<=-> )enum(?= )")
 
 
 class Directive(NamedTuple):

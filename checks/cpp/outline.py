@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.masking import Directive
 from checks.text import Text
 
@@ -14,13 +15,13 @@ _UNCLOSED = Text("a { is never closed", "{ 没有闭合")
 
 WORD_BYTES = b"0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
-_BRACE = re.compile(rb"[{}]")
-_BRACKET = re.compile(rb"[][(){}<>,]")
-_SCOPE = re.compile(rb'(?:\b(?:namespace|class|struct|union)\b[^()=]*|\bextern\s*" *"\s*)$')
-_AFTER_PARAMETERS = re.compile(rb"\)(?:\s|&|\b(?:const|noexcept|override|final|mutable|try)\b)*(?:->[\w\s:<>,*&]+)?$")
-_INITIALISERS = re.compile(rb"\)\s*(?:noexcept\s*)?:(?!:)\s*[\w:<>, ]+\s*[({]")
-_NAME = re.compile(rb"(?:\b(\w+)(?:<[^<>]*>)?\s*::\s*)?(operator\s*\S+|~?\b\w+)\s*(?:<[^<>]*>\s*)?$")
-_CLASS = re.compile(rb"\b(?:class|struct|union)\s+(\w+)\s*(?:final\s*)?(?::[^:]|<|$)")
+_BRACE = lazy_pattern(rb"[{}]")
+_BRACKET = lazy_pattern(rb"[][(){}<>,]")
+_SCOPE = lazy_pattern(rb'(?:\b(?:namespace|class|struct|union)\b[^()=]*|\bextern\s*" *"\s*)$')
+_AFTER_PARAMETERS = lazy_pattern(rb"\)(?:\s|&|\b(?:const|noexcept|override|final|mutable|try)\b)*(?:->[\w\s:<>,*&]+)?$")
+_INITIALISERS = lazy_pattern(rb"\)\s*(?:noexcept\s*)?:(?!:)\s*[\w:<>, ]+\s*[({]")
+_NAME = lazy_pattern(rb"(?:\b(\w+)(?:<[^<>]*>)?\s*::\s*)?(operator\s*\S+|~?\b\w+)\s*(?:<[^<>]*>\s*)?$")
+_CLASS = lazy_pattern(rb"\b(?:class|struct|union)\s+(\w+)\s*(?:final\s*)?(?::[^:]|<|$)")
 
 
 class Unreadable(Exception):

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import re
+from checks.cpp.lazy import lazy_pattern
 
-_PARENTHESIS = re.compile(rb"[()]")
+_PARENTHESIS = lazy_pattern(rb"[()]")
 
 
 def closing(code: bytes, start: int, end: int | None = None) -> int:

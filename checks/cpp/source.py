@@ -2,29 +2,27 @@
 
 from __future__ import annotations
 
-import re
-
 from checks.context import Skip, file_fact
 from checks.cpp import masking, outline
 from checks.cpp.declarations import Declarations
 from checks.cpp.expr import Expr
-from checks.cpp.lazy import lazy
+from checks.cpp.lazy import lazy, lazy_pattern
 from checks.cpp.syntax import Syntax, parse_expression
 from checks.profile import Profile
 from checks.text import Text
 
-_INCLUDE = re.compile(rb'#(?<!\S#)(?<!/ #)[ \t]*include[ \t]*["<]([^">\n]+)')
-_DEFINE = re.compile(rb"\s*(\w+)(\(?)")
-_CONSTANT_TYPE = re.compile(rb"\bconst(?:expr)?\b[^=()]*[\w>*&]\s*$")
-_AFTER_NAME = re.compile(rb"\s*(?:\[[^\]]*\]\s*)?(?:=(?!=)|(?=\{))([^;]*);")
-_AFTER_DECLARED = re.compile(rb"\s*(?:=(?!=)|[;({\[]|:(?!:))")
-_TYPE = re.compile(
+_INCLUDE = lazy_pattern(rb'#(?<!\S#)(?<!/ #)[ \t]*include[ \t]*["<]([^">\n]+)')
+_DEFINE = lazy_pattern(rb"\s*(\w+)(\(?)")
+_CONSTANT_TYPE = lazy_pattern(rb"\bconst(?:expr)?\b[^=()]*[\w>*&]\s*$")
+_AFTER_NAME = lazy_pattern(rb"\s*(?:\[[^\]]*\]\s*)?(?:=(?!=)|(?=\{))([^;]*);")
+_AFTER_DECLARED = lazy_pattern(rb"\s*(?:=(?!=)|[;({\[]|:(?!:))")
+_TYPE = lazy_pattern(
     rb"\s*(?:\w+:\s+)?(?!return\b|else\b|case\b|delete\b|goto\b|new\b)"
     rb"((?:(?:const|static|constexpr|inline|unsigned|long|volatile|__\w+__)\s+)*[\w:]+(?:<[\w\s:,*<>]+>)?(?:\s|\*|const)*&?)"
 )
-_ASSIGNED = re.compile(rb"\s*(?:\[[^\]]*\]\s*)?=(?!=)")
-_ENUM = re.compile(rb"enum\b[^{};()]*\{([^{}]*)\}")
-_WORD = re.compile(rb"\w+")
+_ASSIGNED = lazy_pattern(rb"\s*(?:\[[^\]]*\]\s*)?=(?!=)")
+_ENUM = lazy_pattern(rb"enum\b[^{};()]*\{([^{}]*)\}")
+_WORD = lazy_pattern(rb"\w+")
 _WORD_BYTES = frozenset(outline.WORD_BYTES)
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from functools import cache
 
 import tree_sitter_cpp
@@ -10,13 +9,14 @@ from tree_sitter import Language, Node, Parser
 
 from checks.cpp import masking
 from checks.cpp.expr import Expr
+from checks.cpp.lazy import lazy_pattern
 
 _CASTS = frozenset({"static_cast", "reinterpret_cast", "const_cast", "dynamic_cast"})
 _HINTS = frozenset({"likely", "unlikely"})
-_NUMBER_TYPE = re.compile(r"u?int\d*(?:_t)?|size_t|float|double|long|unsigned|bool")
-_VARIABLE = re.compile(r"[a-z]\w*[A-Z]\w*|\w+_")
+_NUMBER_TYPE = lazy_pattern(r"u?int\d*(?:_t)?|size_t|float|double|long|unsigned|bool")
+_VARIABLE = lazy_pattern(r"[a-z]\w*[A-Z]\w*|\w+_")
 _WORD_OPERATORS = {"and": "&&", "or": "||", "not": "!", "not_eq": "!="}
-_INTEGER = re.compile(r"([-+]?)(0x[0-9a-f]+|0b[01]+|\d+)[ulz]*")
+_INTEGER = lazy_pattern(r"([-+]?)(0x[0-9a-f]+|0b[01]+|\d+)[ulz]*")
 
 
 @cache

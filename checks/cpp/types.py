@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from checks.context import Context, Skip, fact
 from checks.cpp.declarations import Declaration, Declarations
 from checks.cpp.file import CppFile, cpp_file
-from checks.cpp.lazy import lazy
+from checks.cpp.lazy import lazy, lazy_pattern
 from checks.cpp.numbers import NUMBERS, common_type, literal_type
 from checks.cpp.outline import split_commas
 from checks.cpp.parentheses import closing
@@ -19,15 +18,15 @@ _MAX_DEPTH = 12
 _MAX_TEXT = 400
 _MAX_BASES = 8
 
-_NAME = re.compile(rb"((?:\w*+::)*+)([A-Za-z_]\w*+)(?:<([\w\s:*]++)>(?=\())?\s*+")
-_VARIABLE = re.compile(rb"\b[A-Za-z_]\w*+(?!::)")
-_LITERAL = re.compile(rb"\d[\w.']*+(?:(?<=e)[-+]\w++)?\s*+")
-_ACCESS = re.compile(rb"(?:\.|->)\s*+")
-_INDEX = re.compile(rb"\[[^][]*+\]\s*+")
-_OPERATOR = re.compile(rb"([-+*/%])(?![-+=>])\s*+")
-_SPACE = re.compile(rb"\s*+")
-_INITIALISER = re.compile(rb"\s*=\s*([^;]{1,400});")
-_CLASS = re.compile(rb"(?:\w*::)*(\w+)(?:<\s*(?:const )?([\w:]+\*?)\s*(?:,[^<>]*)?>)?\*?")
+_NAME = lazy_pattern(rb"((?:\w*+::)*+)([A-Za-z_]\w*+)(?:<([\w\s:*]++)>(?=\())?\s*+")
+_VARIABLE = lazy_pattern(rb"\b[A-Za-z_]\w*+(?!::)")
+_LITERAL = lazy_pattern(rb"\d[\w.']*+(?:(?<=e)[-+]\w++)?\s*+")
+_ACCESS = lazy_pattern(rb"(?:\.|->)\s*+")
+_INDEX = lazy_pattern(rb"\[[^][]*+\]\s*+")
+_OPERATOR = lazy_pattern(rb"([-+*/%])(?![-+=>])\s*+")
+_SPACE = lazy_pattern(rb"\s*+")
+_INITIALISER = lazy_pattern(rb"\s*=\s*([^;]{1,400});")
+_CLASS = lazy_pattern(rb"(?:\w*::)*(\w+)(?:<\s*(?:const )?([\w:]+\*?)\s*(?:,[^<>]*)?>)?\*?")
 
 
 class Library:

@@ -8,16 +8,17 @@ from typing import Literal
 from checks.cpp.expr import Expr
 from checks.cpp.file import CppFile
 from checks.cpp.function import Function
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.logs import LogStyle
 
 Sort = Literal["object", "chars", "integer", "float"]  # "object" is a string object, such as std::string
 
-_QUALIFIERS = re.compile(r"\b(?:const|static|constexpr|inline|volatile)\b|[&\s]")
+_QUALIFIERS = lazy_pattern(r"\b(?:const|static|constexpr|inline|volatile)\b|[&\s]")
 _SORTS: tuple[tuple[Sort, re.Pattern[str]], ...] = (
-    ("object", re.compile(r"(std::)?(string|o?stringstream)|(ge::)?AscendString")),
-    ("chars", re.compile(r"(ge::)?char(_t)?\*")),
-    ("integer", re.compile(r"(std::)?(u?int\d*(_t)?|size_t|bool)|(unsigned|long)+(int)?|(\w+::)?(DataType|Format)")),
-    ("float", re.compile(r"float|double")),
+    ("object", lazy_pattern(r"(std::)?(string|o?stringstream)|(ge::)?AscendString")),
+    ("chars", lazy_pattern(r"(ge::)?char(_t)?\*")),
+    ("integer", lazy_pattern(r"(std::)?(u?int\d*(_t)?|size_t|bool)|(unsigned|long)+(int)?|(\w+::)?(DataType|Format)")),
+    ("float", lazy_pattern(r"float|double")),
 )
 _CHARS = frozenset({"c_str", "GetString"})
 

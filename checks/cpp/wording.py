@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import re
-
 from checks.context import Context, Skip
 from checks.cpp.dialect import Dialect
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.logs import LogStyle
 from checks.cpp.source import source_of
 
-_BRACKET = re.compile(rb"[()]")
-_FIRST_WORD = re.compile(rb"\s*\(\s*(\w*)")
-_TOKEN = re.compile(
+_BRACKET = lazy_pattern(rb"[()]")
+_FIRST_WORD = lazy_pattern(rb"\s*\(\s*(\w*)")
+_TOKEN = lazy_pattern(
     rb"""//[^\n]*|/\*(?s:.*?)\*/|("(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|#(?:\\\n|[^\n])*|\w+|[-+&|<>=]+|\S)"""
 )
 

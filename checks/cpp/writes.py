@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from tree_sitter import Node
 
 from checks.cpp import outline
@@ -11,13 +9,14 @@ from checks.cpp.expr import Expr
 from checks.cpp.file import CppFile
 from checks.cpp.flow import Known
 from checks.cpp.function import Function
+from checks.cpp.lazy import lazy_pattern
 
 _LOOPS = frozenset({"for_statement", "for_range_loop", "while_statement", "do_statement"})
 _ACCESS = frozenset({"field_expression", "subscript_expression", "pointer_expression", "parenthesized_expression"})
-_WRITE = re.compile(rb"\s*(?:\[[^\]]*\]\s*)*(?:(?:[-+*/%|&^]|<<|>>)?=(?!=)|\+\+|--)")
-_WRITABLE = re.compile(rb"\s*(?!const\b)[\w:<>,\s]+&\s*\w*\s*|[^=]*\*\s*&\s*\w*\s*")
-_ALIAS = re.compile(rb"(?:=\s*&|[;{]\s*(?!const)[\w:<>]+\s*&\s*\w+\s*=)\s*$")
-_ARGUMENTS = re.compile(rb"\s*\(([^;{}]*)\)")
+_WRITE = lazy_pattern(rb"\s*(?:\[[^\]]*\]\s*)*(?:(?:[-+*/%|&^]|<<|>>)?=(?!=)|\+\+|--)")
+_WRITABLE = lazy_pattern(rb"\s*(?!const\b)[\w:<>,\s]+&\s*\w*\s*|[^=]*\*\s*&\s*\w*\s*")
+_ALIAS = lazy_pattern(rb"(?:=\s*&|[;{]\s*(?!const)[\w:<>]+\s*&\s*\w+\s*=)\s*$")
+_ARGUMENTS = lazy_pattern(rb"\s*\(([^;{}]*)\)")
 _MAX_CALL_DEPTH = 3
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from checks.context import Context, fact
 from checks.cpp.file import CppFile, cpp_file
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.outline import last_word
 from checks.cpp.parentheses import closing
 from checks.profile import Profile
@@ -19,9 +20,9 @@ Span = tuple[int, int]
 _MAX_STEPS = 2  # from a subscript back through variables
 _MAX_DEPTH = 8
 _MAX_REMEMBERED = 8192
-_MARK = re.compile(rb"->|<<|>>|\*(?!\s*>)|[-+/%,?()\[\]]")
-_NAME = re.compile(rb"(?:this->)?(\w++)")
-_VALUE = re.compile(rb"\s*+=(?!=)([^;]{1,400});")
+_MARK = lazy_pattern(rb"->|<<|>>|\*(?!\s*>)|[-+/%,?()\[\]]")
+_NAME = lazy_pattern(rb"(?:this->)?(\w++)")
+_VALUE = lazy_pattern(rb"\s*+=(?!=)([^;]{1,400});")
 
 
 class Product(NamedTuple):

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from typing import NamedTuple
 
-ONLY_LITERALS = re.compile(rb'\s*(?:" *"\s*)+')  # in code whose literals are blanked
-_PLACEHOLDER = re.compile(r"%(?:%|([-+ #0']*(\*|\d*)(?:\.(\*|\d*))?(?:hh|ll|[hlLqjzt])?)([diouxXeEfFgGaAcspnm])?)")
+from checks.cpp.lazy import lazy_pattern
+
+ONLY_LITERALS = lazy_pattern(rb'\s*(?:" *"\s*)+')  # in code whose literals are blanked
+_PLACEHOLDER = lazy_pattern(r"%(?:%|([-+ #0']*(\*|\d*)(?:\.(\*|\d*))?(?:hh|ll|[hlLqjzt])?)([diouxXeEfFgGaAcspnm])?)")
 
 
 class Placeholder(NamedTuple):

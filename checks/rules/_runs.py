@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from checks.cpp.file import CppFile
+from checks.cpp.lazy import lazy_pattern
 
 T = TypeVar("T")
 
-_END = re.compile(rb"[;{]")
+_END = lazy_pattern(rb"[;{]")
 
 
 def first_in_each_statement(file: CppFile, found: Iterable[tuple[int, T]]) -> Iterator[tuple[int, T]]:

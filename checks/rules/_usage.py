@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import re
-
 from checks.cpp.file import CppFile
 from checks.cpp.function import Function
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.numbers import NUMBERS
 
-_MACRO_CALL = re.compile(rb"[A-Z_]{4}\s*\(")
+_MACRO_CALL = lazy_pattern(rb"[A-Z_]{4}\s*\(")
 
 
 def may_be_used_by_a_macro(function: Function, name: bytes) -> bool:

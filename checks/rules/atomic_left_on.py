@@ -24,19 +24,19 @@ SetAtomicNone();
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from itertools import islice
 
 from checks.context import Context
 from checks.cpp.file import CppFile, cpp_file
 from checks.cpp.function import Function
+from checks.cpp.lazy import lazy_pattern
 from checks.layout import Place
 from checks.rule import FileRule, Hit
 from checks.rules._kernels import MAX_HITS, device_source, language, may_be_device_code
 from checks.text import Text
 
-_EARLY_EXIT = re.compile(rb"\w++\(\);[\s}]*+return;[\s}]*+\w")
+_EARLY_EXIT = lazy_pattern(rb"\w++\(\);[\s}]*+return;[\s}]*+\w")
 
 
 class AtomicLeftOn(FileRule):

@@ -24,6 +24,7 @@ from collections.abc import Iterator
 
 from checks.context import Context, fact
 from checks.cpp.function import Function
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.numbers import NUMBERS
 from checks.cpp.parentheses import closing
 from checks.cpp.types import Found, Types, types_in
@@ -34,17 +35,17 @@ from checks.rules._text import limited
 from checks.rules._usage import is_plain_type
 from checks.text import Text
 
-_USE = re.compile(
+_USE = lazy_pattern(
     rb"(?<![\w.])(?<!->)(?!return\b)(this->|(?:\w*+::)*+)([A-Za-z_]\w*+)((?:\.\w++|->\w++|\[[^][]*+\])*+)\s*+"
     rb"(\+\+|--|(?:[-+*/%|&^]|<<|>>)?=(?!=)|[(,)\[}])?"
 )
-_GETTER = re.compile(rb"[^[]*->(?:Get|get_|Is)\w*")
-_BINDS_OR_STEPS = re.compile(rb"(?:(?<!&)&|\+\+|--|>>|& ?\w++ [=:])\Z")
-_AFTER_A_MACRO = re.compile(rb"[A-Z_]{4}\(\Z")  # as the context that a log or a check takes first
-_MARKED_CONST = re.compile(rb"\)\s*+const")
-_MARKED = re.compile(rb"\)\s*+(?:const|override|final|noexcept|&|->)")
-_METHOD_POINTER = re.compile(rb"&\w++::(\w++)")
-_DECLARED = re.compile(rb"(?<![\w:])(?<!= )(?!const\b|true\b|false\b|nullptr\b)([A-Za-z_]\w*+)\s*+[(;,={\[]")
+_GETTER = lazy_pattern(rb"[^[]*->(?:Get|get_|Is)\w*")
+_BINDS_OR_STEPS = lazy_pattern(rb"(?:(?<!&)&|\+\+|--|>>|& ?\w++ [=:])\Z")
+_AFTER_A_MACRO = lazy_pattern(rb"[A-Z_]{4}\(\Z")  # as the context that a log or a check takes first
+_MARKED_CONST = lazy_pattern(rb"\)\s*+const")
+_MARKED = lazy_pattern(rb"\)\s*+(?:const|override|final|noexcept|&|->)")
+_METHOD_POINTER = lazy_pattern(rb"&\w++::(\w++)")
+_DECLARED = lazy_pattern(rb"(?<![\w:])(?<!= )(?!const\b|true\b|false\b|nullptr\b)([A-Za-z_]\w*+)\s*+[(;,={\[]")
 _LOOK_BACK = 120
 _MAX_LIST = 4000  # bytes of parameters
 

@@ -28,6 +28,7 @@ from itertools import islice
 
 from checks.context import Context
 from checks.cpp.file import cpp_file
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.source import Source
 from checks.layout import Place
 from checks.rule import FileRule, Hit
@@ -35,7 +36,7 @@ from checks.rules._code import quote
 from checks.rules._kernels import MAX_HITS, device_source, language, may_be_device_code
 from checks.text import Text
 
-_GUARD = re.compile(rb"if ?\((?:\w++(?:::|->))?(\w++)(\(\)|) ?> ?(?:\w++(?:::|->|\.))*+(\w++)\)\s*+\{?\s*+return\b")
+_GUARD = lazy_pattern(rb"if ?\((?:\w++(?:::|->))?(\w++)(\(\)|) ?> ?(?:\w++(?:::|->|\.))*+(\w++)\)\s*+\{?\s*+return\b")
 
 
 class CoreBound(FileRule):

@@ -36,6 +36,7 @@ from checks.cpp.expr import Expr
 from checks.cpp.file import CppFile, cpp_file
 from checks.cpp.flow import Known, conditions_about
 from checks.cpp.function import Function
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.source import find_word
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
@@ -43,23 +44,23 @@ from checks.rules._code import is_host_side, quote, rewritten
 from checks.text import Text
 
 _MAX_EXAMINED = 1000  # each costs a pass over its function
-_QUESTION = re.compile(rb"\?")
-_SAME_ARMS = re.compile(rb"\?[\s(]*((?:[^?:;\s()]|::)++)(?:[^?:;]|::)*+:[\s(]*\1")
+_QUESTION = lazy_pattern(rb"\?")
+_ARMS = lazy_pattern(rb"\?((?:[^?:;]|::)++):([^;]*+)")
 # One pattern for each opening, since a search for a fixed opening is many times faster.
 _TESTS = [
     *(
-        re.compile(word + rb"\w*\s*(?:constexpr\s*)?\([^;{]*")
+        lazy_pattern(word + rb"\w*\s*(?:constexpr\s*)?\([^;{]*")
         for word in (b"if", b"while", b"switch", b"CHECK", b"_IF")
     ),
-    re.compile(rb"for\s*\([^;]*;[^;]*"),
+    lazy_pattern(rb"for\s*\([^;]*;[^;]*"),
 ]
-_JOINS = re.compile(rb"&&|\|\|")
-_LEAVES = re.compile(rb"return|break|continue|throw|goto|else|^[^;]*$")
+_JOINS = lazy_pattern(rb"&&|\|\|")
+_LEAVES = lazy_pattern(rb"return|break|continue|throw|goto|else|^[^;]*$")
 _NOT_BRACES = bytes(set(range(256)) - set(b"{}"))
-_BEFORE_CONDITION = re.compile(rb"[(),;{}?]|(?<![=!<>])=(?!=)|(?<!:):(?!:)")
-_COMPARISON = re.compile(rb"[<>=!]=|(?<!-)[<>]")
-_TOKEN = re.compile(rb"(?:return|this|static_cast|u?int\d+_t|size_t|(?:un)?likely)\b|(\d+|\w+)[uUlL]*")
-_CONSTANT = re.compile(rb"(?:ge |op )?(?:[A-Z]\w+ )?[A-Z_\d ]+f?|k[A-Z]\w+|nullptr|true|false")
+_BEFORE_CONDITION = lazy_pattern(rb"[(),;{}?]|(?<![=!<>])=(?!=)|(?<!:):(?!:)")
+_COMPARISON = lazy_pattern(rb"[<>=!]=|(?<!-)[<>]")
+_TOKEN = lazy_pattern(rb"(?:return|this|static_cast|u?int\d+_t|size_t|(?:un)?likely)\b|(\d+|\w+)[uUlL]*")
+_CONSTANT = lazy_pattern(rb"(?:ge |op )?(?:[A-Z]\w+ )?[A-Z_\d ]+f?|k[A-Z]\w+|nullptr|true|false")
 
 
 class DeadTernary(FileRule):
@@ -85,7 +86,7 @@ class DeadTernary(FileRule):
 def _is_suspect(function: Function, at: int) -> bool:
     """A quick look at the text round a `?`, which spares most functions the parser."""
     source = function.file.source
-    if _SAME_ARMS.match(source.code, at):
+    if _may_have_equal_arms(source.code, at):
         return True
     start = _start_of_condition(source.code, function.start, at)
     tests = [operands for test in _JOINS.split(source.code[start:at]) if (operands := _operands(test))]
@@ -105,6 +106,17 @@ def _is_suspect(function: Function, at: int) -> bool:
         for opening in _TESTS
         for test in opening.finditer(before)
     )
+
+
+def _may_have_equal_arms(code: bytes, at: int) -> bool:
+    arms = _ARMS.match(code, at)
+    if arms is None:
+        return False
+    first, rest = (arm.translate(None, b" \t\n()") for arm in arms.groups())
+    if not rest.startswith(first):
+        return False
+    # What goes on after the first arm's text may lie beyond a closing parenthesis.
+    return rest[len(first) :][:1] in b",:}]" or arms[2].count(b")") > arms[2].count(b"(")
 
 
 def _squeeze(text: bytes) -> bytes:

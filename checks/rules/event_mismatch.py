@@ -28,13 +28,14 @@ from itertools import islice
 
 from checks.context import Context
 from checks.cpp.file import CppFile, cpp_file
+from checks.cpp.lazy import lazy_pattern
 from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import FileRule, Hit, Note
 from checks.rules._kernels import MAX_HITS, any_of, device_source, language, may_be_device_code
 from checks.text import Text
 
-_TARGET = re.compile(rb"(\w++)\s*+=[^=;,{}]*+\Z")
+_TARGET = lazy_pattern(rb"(\w++)\s*+=[^=;,{}]*+\Z")
 _LOOK_BACK = 160
 
 

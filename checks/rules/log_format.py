@@ -24,11 +24,11 @@ OP_LOGD(context, "shape: %s", Ops::Base::ToString(shape).c_str());
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from checks.context import Context
 from checks.cpp.expr import Expr
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.logs import Log, logs_in
 from checks.cpp.values import Sort, sort_of
 from checks.findings import Severity
@@ -46,10 +46,10 @@ _SORT_NAMES: dict[Sort, Text] = {
     "integer": Text("an integer", "整数"),
     "float": Text("a floating-point number", "浮点数"),
 }
-_PLAINLY_CHARS = re.compile(rb'(?:c_str\(\)|GetString\(\)|GetNode\w+\(\)|")[\s)]*$')
-_MAY_BE_TEXT = re.compile(rb'"|[sS]tr(?!id)|[nN]ame')
-_FLOAT_NAMES = [re.compile(word + rb"[\s&]+(\w+)") for word in (b"float", b"double")]
-_WORD = re.compile(rb"\w+")
+_PLAINLY_CHARS = lazy_pattern(rb'(?:c_str\(\)|GetString\(\)|GetNode\w+\(\)|")[\s)]*$')
+_MAY_BE_TEXT = lazy_pattern(rb'"|[sS]tr(?!id)|[nN]ame')
+_FLOAT_NAMES = [lazy_pattern(word + rb"[\s&]+(\w+)") for word in (b"float", b"double")]
+_WORD = lazy_pattern(rb"\w+")
 
 
 class LogFormat(FileRule):

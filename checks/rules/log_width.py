@@ -21,10 +21,10 @@ OP_LOGE(context, "axis %ld has size %ld", axis64, shape.GetDim(axis64));
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from checks.context import Context
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.logs import Log, logs_in
 from checks.cpp.numbers import NUMBERS, Number
 from checks.cpp.types import types_in
@@ -35,8 +35,8 @@ from checks.rules._printf import ONLY_LITERALS, placeholders
 from checks.rules._text import limited
 from checks.text import Text
 
-_INTEGER = re.compile(r"%[-+ #0-9.]*(l{0,2}|[zjt])([diu])")
-_TRAILING_WIDTH = re.compile(r"ll?\b")  # `%ul` written for `%lu`
+_INTEGER = lazy_pattern(r"%[-+ #0-9.]*(l{0,2}|[zjt])([diu])")
+_TRAILING_WIDTH = lazy_pattern(r"ll?\b")  # `%ul` written for `%lu`
 _FITTING = {
     Number("signed", 32): "%d",
     Number("unsigned", 32): "%u",

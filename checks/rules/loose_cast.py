@@ -20,11 +20,11 @@ auto info = context->GetCompileInfo<BlendInfo>();
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from checks.context import Context
 from checks.cpp.file import CppFile, cpp_file
+from checks.cpp.lazy import lazy_pattern
 from checks.layout import Place
 from checks.rule import FileRule, Hit
 from checks.rules._code import is_built_for_host
@@ -32,11 +32,11 @@ from checks.rules._runs import first_in_each_statement
 from checks.rules._text import limited
 from checks.text import Text
 
-_C_STYLE = re.compile(
+_C_STYLE = lazy_pattern(
     rb"\((?<![\w>\]]\()(?<!of \()(u?int\d++_t|size_t|int|float|double|(?:unsigned )?long(?: long)?)\) ?"
     rb"(?=[\w(*])(?!const\b|override\b|noexcept\b|mutable\b)"
 )
-_REINTERPRETED = re.compile(rb"reinterpret_cast<(?:const )?([\w:]++) ?\*>\(\s*+\w++->(\w++)\(\)\)")
+_REINTERPRETED = lazy_pattern(rb"reinterpret_cast<(?:const )?([\w:]++) ?\*>\(\s*+\w++->(\w++)\(\)\)")
 
 
 class LooseCast(FileRule):

@@ -28,6 +28,7 @@ from collections.abc import Iterator
 
 from checks.context import Context
 from checks.cpp.file import CppFile, cpp_file
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.source import has_word
 from checks.layout import Place
 from checks.profile import Profile
@@ -38,15 +39,15 @@ from checks.rules._text import limited
 from checks.text import Text
 
 _NUMBER = rb"([2-9]|[1-9]\d+)[uUlL]*+(?![\w.'])"
-_ARGUMENT = re.compile(rb"\(" + _NUMBER + rb"[,)]")
-_FROM_THE_END = re.compile(rb" - " + _NUMBER)
-_LIMITS = [re.compile(sign + rb"(?<= .)=? (?=\d\d)" + _NUMBER + rb"(?=[);]| [&|?])") for sign in (b"<", b">")]
-_RANK = re.compile(rb"(?i)(?:dim_?(?:num|s|count|size)|rank|axis(?:num)?)[_\d]?(?:\(\))?$")
-_CONSTANT = re.compile(rb"\b(?:constexpr|static_assert)\b|\bconst \w+ [A-Z_\d]+ =")
-_ASSIGNMENT = re.compile(rb"\s*+(?:for \()?[\w\s:.<>\[\]-]++=(?!=)\s*+(.*)", re.DOTALL)
-_ONE_VALUE = re.compile(rb"(?:[\w:.<>()*\[\]-]| - \d)++")
+_ARGUMENT = lazy_pattern(rb"\(" + _NUMBER + rb"[,)]")
+_FROM_THE_END = lazy_pattern(rb" - " + _NUMBER)
+_LIMITS = [lazy_pattern(sign + rb"(?<= .)=? (?=\d\d)" + _NUMBER + rb"(?=[);]| [&|?])") for sign in (b"<", b">")]
+_RANK = lazy_pattern(rb"(?i)(?:dim_?(?:num|s|count|size)|rank|axis(?:num)?)[_\d]?(?:\(\))?$")
+_CONSTANT = lazy_pattern(rb"\b(?:constexpr|static_assert)\b|\bconst \w+ [A-Z_\d]+ =")
+_ASSIGNMENT = lazy_pattern(rb"\s*+(?:for \()?[\w\s:.<>\[\]-]++=(?!=)\s*+(.*)", re.DOTALL)
+_ONE_VALUE = lazy_pattern(rb"(?:[\w:.<>()*\[\]-]| - \d)++")
 _MAX_STATEMENT = 600
-_SHIFT = re.compile(rb"1[uUlL]* << ")  # after which a limit is the width of a word
+_SHIFT = lazy_pattern(rb"1[uUlL]* << ")  # after which a limit is the width of a word
 _REACH = 200
 _MAX_SUSPECTS = 5000
 

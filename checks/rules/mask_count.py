@@ -28,13 +28,14 @@ from collections.abc import Iterator
 from itertools import islice
 
 from checks.context import Context
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.source import Source
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
 from checks.rules._kernels import MAX_EXAMINED, MAX_HITS, device_source, language, may_be_device_code
 from checks.text import Text
 
-_BRACE = re.compile(rb"[{}]")
+_BRACE = lazy_pattern(rb"[{}]")
 _MAX_BLOCK = 20_000
 
 

@@ -61,9 +61,8 @@ class MemberUninitialised(FileRule):
         file = cpp_file(context, place.path)
         known = file.source.declarations
         members: dict[Record, list[Declaration]] = {}
-        for each in known.all if known.records else ():
-            is_variable = each.follows in b";={" and not each.is_listed and known.role(each) == "outer"
-            if is_variable and (record := known.record_at(each.at)) and _is_scalar(file, each):
+        for record, each in known.outside_functions if known.records else ():
+            if record and each.follows in b";={" and _is_scalar(file, each):
                 members.setdefault(record, []).append(each)
         for record, scalars in members.items():
             if not record.is_union and (unset := _unset(file, record, scalars)):

@@ -19,12 +19,12 @@ bool CheckRank(size_t rank) { OP_CHECK_IF(rank > MAX_RANK, OP_LOGE(...), return 
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from checks.context import Context
 from checks.cpp.file import CppFile, cpp_file
 from checks.cpp.function import Function
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.logs import LogStyle
 from checks.cpp.outline import Extent, opening
 from checks.layout import Place
@@ -34,10 +34,10 @@ from checks.rules._text import limited
 from checks.rules._usage import is_plain_type
 from checks.text import Text
 
-_RESULT = re.compile(rb"([\w:]++)(\s*+\*\s*+|\s++)[\w:]++\(")
-_LEAVES = re.compile(rb"\s*+(?:return|throw|(?:std::)?(?:abort|exit))\b")
-_FIXED_TEST = re.compile(rb"(?<=\()\s*+(?:true|false),")
-_STATEMENT = re.compile(rb"\s*+(?:([A-Z][A-Z_\d]++)\s*+\(|(?!return\b)[\w.>*\[\]-]++ [-+|]?= )")
+_RESULT = lazy_pattern(rb"([\w:]++)(\s*+\*\s*+|\s++)[\w:]++\(")
+_LEAVES = lazy_pattern(rb"\s*+(?:return|throw|(?:std::)?(?:abort|exit))\b")
+_FIXED_TEST = lazy_pattern(rb"(?<=\()\s*+(?:true|false),")
+_STATEMENT = lazy_pattern(rb"\s*+(?:([A-Z][A-Z_\d]++)\s*+\(|(?!return\b)[\w.>*\[\]-]++ [-+|]?= )")
 
 
 class MissingReturn(FileRule):

@@ -32,6 +32,7 @@ from itertools import islice
 from checks.context import Context, fact, file_fact
 from checks.cpp.file import CppFile, cpp_file
 from checks.cpp.function import Function
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.outline import last_word
 from checks.layout import Place
 from checks.profile import Profile
@@ -39,13 +40,13 @@ from checks.rule import FileRule, Hit, Note
 from checks.rules._kernels import MAX_HITS, device_source, language, may_be_device_code
 from checks.text import Text
 
-_STEP = re.compile(
+_STEP = lazy_pattern(
     rb"\b(?:else|return|__VEC_SCOPE__)\b|\b(\w++)\s*+(?:<[^;()]{0,100}>)?\("
     rb"(?=\s*+(?:this->)?(\w*+)(?:\[[^;]{0,200}?\])?(?:,\s*+(?:this->)?(\w*+))?)"
 )
-_FILL_VALUE = re.compile(rb"[^;]{1,400},[^;,]{0,60}?(-?\b\d++)[.0f)]++;")
-_ENTRY = re.compile(rb'"name"\s*+:\s*+"(\w++)"')
-_TURNED_OFF = re.compile(rb'"auto_sync"\s*+:\s*+false')
+_FILL_VALUE = lazy_pattern(rb"[^;]{1,400},[^;,]{0,60}?(-?\b\d++)[.0f)]++;")
+_ENTRY = lazy_pattern(rb'"name"\s*+:\s*+"(\w++)"')
+_TURNED_OFF = lazy_pattern(rb'"auto_sync"\s*+:\s*+false')
 _FILL = b""  # stands for the filler's buffer among the tensors
 
 

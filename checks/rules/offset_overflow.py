@@ -32,6 +32,7 @@ from itertools import islice, takewhile
 
 from checks.context import Context
 from checks.cpp.file import cpp_file
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.numbers import NUMBERS
 from checks.cpp.outline import last_word
 from checks.cpp.types import Types, types_in
@@ -42,7 +43,7 @@ from checks.rules._kernels import MAX_EXAMINED, MAX_HITS, device_source, languag
 from checks.rules._offsets import GlobalMemory, Offsets, Product, Span, is_whole
 from checks.text import Text
 
-_RIGHT_FACTOR = re.compile(rb" \*\s++(?:\w++(?:->|\.|<\w++>\())*+(\w++)")
+_RIGHT_FACTOR = lazy_pattern(rb" \*\s++(?:\w++(?:->|\.|<\w++>\())*+(\w++)")
 
 
 class OffsetOverflow(FileRule):

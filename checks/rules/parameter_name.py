@@ -19,11 +19,11 @@ int64_t FullLoadRows(uint64_t baseN);
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from checks.context import Context
 from checks.cpp.function import Function, Parameter, read_parameters
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.outline import Extent
 from checks.cpp.parentheses import closing
 from checks.cpp.types import Found, Types, types_in
@@ -37,8 +37,8 @@ from checks.text import Text
 _MAX_OVERLOADS = 20
 _MAX_LIST = 4000  # bytes of parameters
 # A `const` tells overloads apart only where a `*` or `&` follows.
-_NO_PART_OF_TYPE = re.compile(r"\[\[maybe_unused\]\]|\bconst\b(?![^*&]{0,200}[*&])")
-_ENDS_BODILESS = re.compile(rb"\)[\w\s]*;")
+_NO_PART_OF_TYPE = lazy_pattern(r"\[\[maybe_unused\]\]|\bconst\b(?![^*&]{0,200}[*&])")
+_ENDS_BODILESS = lazy_pattern(rb"\)[\w\s]*;")
 
 
 class ParameterName(FileRule):

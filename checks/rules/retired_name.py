@@ -28,13 +28,14 @@ from typing import Any, NamedTuple
 
 from checks.context import Context
 from checks.cpp.file import cpp_file
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.source import Source, find_word
 from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import FileRule, Hit
 from checks.text import Text
 
-_DEFINED = re.compile(rb"\b(?:void|struct|class|using|define|auto|bool|u?int\d+_t)\s+$")
+_DEFINED = lazy_pattern(rb"\b(?:void|struct|class|using|define|auto|bool|u?int\d+_t)[ \t]+\Z")
 _LOOK_BACK = 40
 _MAX_USES = 5000
 

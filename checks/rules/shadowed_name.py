@@ -19,13 +19,13 @@ void BlendTiling::ChooseKey() { tilingKey_ = isSmall_ ? SMALL_KEY : LARGE_KEY; }
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from checks.context import Context
 from checks.cpp.declarations import Declaration
 from checks.cpp.file import CppFile
 from checks.cpp.function import Function
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.outline import Extent
 from checks.cpp.source import has_word
 from checks.cpp.types import Found, Types, types_in
@@ -35,7 +35,7 @@ from checks.rules._code import is_built_for_host
 from checks.rules._text import limited
 from checks.text import Text
 
-_HAS_BODY = re.compile(rb"[^();{}]{0,400}+\)[\w\s:<>*&-]{0,100}+\{")
+_HAS_BODY = lazy_pattern(rb"[^();{}]{0,400}+\)[\w\s:<>*&-]{0,100}+\{")
 
 
 class ShadowedName(FileRule):
@@ -49,29 +49,26 @@ class ShadowedName(FileRule):
     @limited
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         types = types_in(context, place.path)
-        file = types.file
-        for each in file.source.declarations.all:
-            extent = file.source.declarations.extent_at(each.at)
-            function = file.function_at(extent.body) if extent and each.base else None
-            if extent is None or function is None:
-                continue
-            if hidden := _hidden_local(file, each):
-                what = Text("a variable of the enclosing scope", "外层作用域的同名变量")
-            elif hidden := _hidden_member(types, function, extent, each):
-                what = Text("the member of that name", "同名成员变量")
-            else:
-                continue
-            if not _is_variable(file, extent, each):
-                continue
-            name = each.name.decode()
-            message = Text(
-                f"`{name}` hides {what.en}. Rename it, or use the other if that was meant.",
-                f"`{name}` 遮蔽了{what.zh}。请改名；若本意是使用后者，请去掉这个声明。",
-            )
-            note = Note(
-                hidden.file.path, hidden.file.line(hidden.declaration.at), Text("the hidden one", "被遮蔽的变量")
-            )
-            yield Hit(file.path, file.line(each.at), message, related=(note,), key=f"{function.name} {name}")
+        for function, extent in zip(types.file.functions, types.file.source.extents, strict=True):
+            for each in types.file.source.declarations.between(extent.head, extent.end):
+                if hidden := _hidden_local(types.file, each):
+                    what = Text("a variable of the enclosing scope", "外层作用域的同名变量")
+                elif hidden := _hidden_member(types, function, extent, each):
+                    what = Text("the member of that name", "同名成员变量")
+                else:
+                    continue
+                if each.base and _is_variable(types.file, extent, each):
+                    yield _hit(function, each, hidden, what)
+
+
+def _hit(function: Function, inner: Declaration, hidden: Found, what: Text) -> Hit:
+    file, name = function.file, inner.name.decode()
+    message = Text(
+        f"`{name}` hides {what.en}. Rename it, or use the other if that was meant.",
+        f"`{name}` 遮蔽了{what.zh}。请改名；若本意是使用后者，请去掉这个声明。",
+    )
+    note = Note(hidden.file.path, hidden.file.line(hidden.declaration.at), Text("the hidden one", "被遮蔽的变量"))
+    return Hit(file.path, file.line(inner.at), message, related=(note,), key=f"{function.name} {name}")
 
 
 def _is_variable(file: CppFile, extent: Extent, inner: Declaration) -> bool:

@@ -22,11 +22,11 @@ OP_CHECK_IF(axis >= static_cast<int64_t>(shape.GetDimNum()), ...);
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from checks.context import Context
 from checks.cpp.comparisons import Comparison, Side, comparisons_in
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.numbers import NUMBERS, common_type
 from checks.cpp.types import Types, types_in
 from checks.layout import Place
@@ -35,7 +35,7 @@ from checks.rules._code import identity, is_built_for_host, quote
 from checks.rules._text import limited
 from checks.text import Text
 
-_ZERO = re.compile(r"0[uUlL]*")
+_ZERO = lazy_pattern(r"0[uUlL]*")
 
 
 class SignCompare(FileRule):

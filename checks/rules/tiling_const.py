@@ -27,6 +27,7 @@ from itertools import islice
 from checks.context import Context
 from checks.cpp.file import CppFile, cpp_file
 from checks.cpp.function import Function
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.masking import blank_literals
 from checks.cpp.source import find_word
 from checks.layout import Place
@@ -35,7 +36,7 @@ from checks.rules._kernels import MAX_EXAMINED, MAX_HITS, any_of, device_source,
 from checks.text import Text
 
 _LOOK_BACK = 100
-_WRITABLE = re.compile(rb"[(,]\s*+(?:\w++::)*+\w*+\Z")
+_WRITABLE = lazy_pattern(rb"[(,]\s*+(?:\w++::)*+\w*+\Z")
 
 
 class TilingConst(FileRule):

@@ -19,12 +19,12 @@ static aclnnStatus CheckParams(const aclTensor* x) { return CheckFormat(x) ? ACL
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from checks.context import Context
 from checks.cpp.file import CppFile, cpp_file
 from checks.cpp.function import Function
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.source import has_word
 from checks.layout import Place
 from checks.rule import FileRule, Hit
@@ -32,7 +32,7 @@ from checks.rules._code import is_built_for_host
 from checks.rules._text import limited
 from checks.text import Text
 
-_EXEMPT = re.compile(rb"inline|constexpr|template|unused|__attribute__")
+_EXEMPT = lazy_pattern(rb"inline|constexpr|template|unused|__attribute__")
 _MAX_EXAMINED = 500  # each costs a pass over the file
 
 

@@ -23,8 +23,9 @@ from collections.abc import Iterator
 
 from checks.context import Context
 from checks.cpp.declarations import Declaration
-from checks.cpp.file import CppFile, cpp_file
+from checks.cpp.file import cpp_file
 from checks.cpp.function import Function
+from checks.cpp.outline import Extent
 from checks.cpp.source import has_word
 from checks.layout import Place
 from checks.rule import FileRule, Hit
@@ -33,7 +34,7 @@ from checks.rules._text import limited
 from checks.rules._usage import may_be_used_by_a_macro
 from checks.text import Text
 
-_MAX_LIST = 4000  # bytes of parameters
+_MAX_PARAMETERS = 200
 
 
 class UnusedParameter(FileRule):
@@ -49,7 +50,9 @@ class UnusedParameter(FileRule):
         if not set(context.profile.section("warnings")["stub-folders"]).isdisjoint(place.path.split("/")):
             return
         file = cpp_file(context, place.path)
-        for function, names in _idle_parameters(file).items():
+        for function, extent in zip(file.functions, file.source.extents, strict=True):
+            if not (names := _idle_parameters(function, extent)):
+                continue
             english, chinese = (sign.join(f"`{each.name.decode()}`" for each in names) for sign in (", ", "、"))
             message = Text(
                 f"`{function.name}` never uses {english}. Use or remove what is passed, or mark it `[[maybe_unused]]`.",
@@ -59,21 +62,20 @@ class UnusedParameter(FileRule):
             yield Hit(file.path, file.line(names[0].at), message, file.line(names[-1].at), facets=facets)
 
 
-def _idle_parameters(file: CppFile) -> dict[Function, list[Declaration]]:
-    source, known = file.source, file.source.declarations
-    idle: dict[Function, list[Declaration]] = {}
-    for each in known.all:
-        extent = known.extent_at(each.at) if each.is_listed and each.follows in b",)=[" else None
-        if extent is None or not 0 < extent.parameters - each.at < _MAX_LIST or b"unused" in each.qualifiers:
-            continue
-        function = file.function_at(extent.body)
-        if function is None or not function.is_within_limits:
-            continue
-        if has_word(source.uncommented, each.name, each.at + 1, extent.end):
-            continue
-        # With no name it is a lambda, and with one in capitals a macro that writes the real head.
-        if not function.name or function.name.isupper() or may_be_used_by_a_macro(function, each.name):
-            continue
-        if any(each.name.decode() == parameter.name for parameter in function.parameters):
-            idle.setdefault(function, []).append(each)
-    return idle
+def _idle_parameters(function: Function, extent: Extent) -> list[Declaration]:
+    source = function.file.source
+    if not function.is_within_limits:
+        return []
+    idle = [
+        each
+        for each in source.declarations.between(extent.head, extent.parameters)[:_MAX_PARAMETERS]
+        if each.is_listed
+        and each.follows in b",)=["
+        and b"unused" not in each.qualifiers
+        and not has_word(source.uncommented, each.name, each.at + 1, extent.end)
+    ]
+    # With no name it is a lambda, and with one in capitals a macro that writes the real head.
+    if not idle or not function.name or function.name.isupper():
+        return []
+    names = {parameter.name.encode() for parameter in function.parameters}
+    return [each for each in idle if each.name in names and not may_be_used_by_a_macro(function, each.name)]

@@ -28,6 +28,7 @@ from checks.context import Context
 from checks.cpp.declarations import Declaration
 from checks.cpp.file import CppFile, cpp_file
 from checks.cpp.function import Function
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.source import next_word
 from checks.cpp.types import types_in
 from checks.layout import Place
@@ -37,10 +38,10 @@ from checks.rules._text import limited
 from checks.rules._usage import is_plain_type, may_be_used_by_a_macro
 from checks.text import Text
 
-_ASSIGNMENT = re.compile(rb"\s*=[^=]")
-_LAMBDA = re.compile(rb"\[[&=]?\]\s*\(")
-_CONSTRUCTED = re.compile(rb"\w++\s*+=\s*+(?:\w++::)*+(\w++)\s*+[<({]")
-_MEANT = re.compile(rb"unused|volatile|extern")
+_ASSIGNMENT = lazy_pattern(rb"\s*=[^=]")
+_LAMBDA = lazy_pattern(rb"\[[&=]?\]\s*\(")
+_CONSTRUCTED = lazy_pattern(rb"\w++\s*+=\s*+(?:\w++::)*+(\w++)\s*+[<({]")
+_MEANT = lazy_pattern(rb"unused|volatile|extern")
 _MAX_VALUE = 2000
 
 
@@ -55,12 +56,14 @@ class UnusedVariable(FileRule):
     @limited
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         file = cpp_file(context, place.path)
-        for each in file.source.declarations.all:
-            if each.is_listed or each.follows == b"(" or not each.base or not (function := file.function_at(each.at)):
-                continue
-            writes = _writes_if_unread(function, each) if function.is_within_limits else None
-            if writes is not None and _is_plain(file, each, writes) and not may_be_used_by_a_macro(function, each.name):
-                yield _hit(function, each.name.decode(), each.at, writes > 0)
+        known = file.source.declarations
+        for function in file.functions:
+            for each in known.between(function.start, function.end) if function.is_within_limits else ():
+                writes = None if each.is_listed or each.follows == b"(" else _writes_if_unread(function, each)
+                if writes is None or not each.base or not _is_plain(file, each, writes):
+                    continue
+                if not may_be_used_by_a_macro(function, each.name):
+                    yield _hit(function, each.name.decode(), each.at, writes > 0)
 
 
 def _hit(function: Function, name: str, at: int, is_set: bool) -> Hit:

@@ -46,6 +46,10 @@ def test_a_migration_holds_on_its_own_paths_only():
     assert len(check("MicroAPI::Add(a, b);", "math/blend/op_kernel/arch35/blend.h")) == 1
 
 
+def test_a_comment_that_ends_in_a_type_defines_nothing():
+    assert len(check("Add(a); // no bool\npipe_barrier(PIPE_V);")) == 1
+
+
 API = "norm/blend/op_api/aclnn_blend.cpp"
 
 ADVISED = {
