@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from checks.context import Context, fact
 from checks.cpp import outline
 from checks.cpp.function import Function
+from checks.cpp.parentheses import closing
 from checks.profile import Profile
 
 _MAX_CALL_DEPTH = 3
@@ -22,6 +25,7 @@ _CALLEE = re.compile(rb"(\w+)\s*(?:<[^<>()]*>\s*)?$")
 _LIST_GOES_ON = re.compile(rb"[\w\s,]{0,600}+\}")
 _BRACE = re.compile(rb"[{}]")
 _CONDITIONAL = re.compile(rb"\?|&&|\|\||\b(?:else|case|sizeof|decltype)\b|\[[&=]")
+_BRANCH_HEAD = re.compile(rb"\s*+(?:if|for|while)\b[^(]*+\(")
 _NOT_A_BRACKET = re.compile(rb"->|\s[<>]{1,2}=?\s")
 _ASSERTS = re.compile(r"^(?:CHECK_RET|CHECK_COND|OP_CHECK)$")
 
@@ -46,9 +50,10 @@ class Event(NamedTuple):
     position: int = 0
 
 
-def events(function: Function, name: str) -> Iterator[Event]:
+def events(function: Function, name: str, after: int = 0) -> Iterator[Event]:
     code, style = function.file.source.code, function.file.context.profile.view(NullStyle)
-    for at in function.mentions(name):
+    mentions = function.mentions(name) if function.is_within_limits else []
+    for at in mentions[bisect_right(mentions, after) :]:
         end = at + len(name)
         before = code[max(function.start, at - 80) : at].rstrip()
         if before.endswith((b".", b"->", b"::")):
@@ -94,6 +99,8 @@ def _whole(function: Function, at: int, end: int, before: bytes, style: NullStyl
             yield Event("pass", at, callee, position)
         elif _macro_dereferences(function, callee, position):
             yield Event("use", at)
+        elif function.file.check_macro(callee) is None and function.file.dialect.check_macro_names.search(callee):
+            yield Event("test", at)  # a check whose definition cannot be seen
 
 
 def _macro_dereferences(function: Function, name: str, position: int) -> bool:
@@ -147,11 +154,16 @@ def meaning(function: Function, event: Event, depth: int = 0) -> str:
         if function.file.context.profile.view(NullStyle).functions.search(event.callee):
             return "check"
         return "test" if re.search("Check|Null|Valid", event.callee) else "pass"
-    if callee[0].type_of(callee[1]).endswith("&") and any(inner.kind == "write" for inner in events(*callee)):
+    return _done_first(function.file.context, *callee, depth + 1)
+
+
+@fact
+def _done_first(context: Context, function: Function, name: str, depth: int) -> str:
+    if function.type_of(name).endswith("&") and any(event.kind == "write" for event in events(function, name)):
         return "write"
-    for inner in events(*callee):
-        kind = meaning(callee[0], inner, depth + 1)
-        if kind in ("use", "check") and not always_runs(callee[0], inner.start, callee[0].end - 1, kind == "use"):
+    for event in events(function, name):
+        kind = meaning(function, event, depth)
+        if kind in ("use", "check") and not always_runs(function, event.start, function.end - 1, kind == "use"):
             return "test"
         if kind != "pass":
             return "test" if kind == "write" else kind
@@ -166,7 +178,8 @@ def always_runs(function: Function, at: int, later: int, strictly: bool = True) 
         if depth < 0:
             return False
     statement = code[max(code.rfind(mark, function.start, at) for mark in b";{}") + 1 : at]
-    if re.match(rb"\s*(?:if|for|while)\b", statement) and statement.count(b"(") == statement.count(b")"):
+    head = _BRANCH_HEAD.match(statement)
+    if head and closing(statement, head.end()) < len(statement):  # in a body without braces
         return False
     if not strictly:
         return True

@@ -22,7 +22,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from checks.context import Context
+from checks.context import Context, fact
 from checks.cpp.file import cpp_file
 from checks.cpp.function import Function
 from checks.layout import Place
@@ -69,6 +69,12 @@ def _words(name: bytes) -> list[bytes]:
     return [word.lower() for word in _HUMP.findall(name)]
 
 
+@fact
+def _spellings(context: Context, code: bytes) -> dict[bytes, bytes]:
+    """The first spelling of each name, by its letters in lower case."""
+    return {name.lower().replace(b"_", b""): name for name in reversed(re.findall(rb"\w+", code))}
+
+
 def _own_source(function: Function, value: bytes, twin: bytes, name: bytes) -> tuple[bytes, bytes] | None:
     """The name in `value` that goes with the twin, and the one in the file that goes with `name` in the same way."""
     old, new = _words(twin), _words(name)
@@ -80,9 +86,9 @@ def _own_source(function: Function, value: bytes, twin: bytes, name: bytes) -> t
         words = _words(used)
         if before not in words or after in words:
             continue
-        wanted = [after if word == before else word for word in words]
+        wanted = b"".join(after if word == before else word for word in words)
         scope = function.file.source.code if used.isupper() else function.code
-        spelt = re.search(rb"(?i)\b%s_?\b" % b"_?".join(wanted), scope)
-        if spelt and spelt[0].isupper() == used.isupper() and value.replace(used, spelt[0]) not in function.code:
-            return used, spelt[0]
+        spelt = _spellings(function.file.context, scope).get(wanted)
+        if spelt and spelt.isupper() == used.isupper() and value.replace(used, spelt) not in function.code:
+            return used, spelt
     return None

@@ -2,7 +2,7 @@
 
 The caller is told of success, and the bad value is used. The rule reports an `if` with no `else` whose only statement
 is an error log, in a function that can report a failure and does so elsewhere. It is no finding if a failure, or a
-status held in a variable, is returned straight afterwards.
+status held in a variable, is returned straight afterwards, or if a block around the test fails in any case.
 
 ## Bad
 
@@ -28,7 +28,8 @@ import re
 from collections.abc import Iterator
 
 from checks.context import Context
-from checks.cpp.guards import Guard
+from checks.cpp.guards import Guard, final_jump
+from checks.cpp.logic import is_constant
 from checks.cpp.logs import Log, logs_in
 from checks.layout import Place
 from checks.rule import FileRule, Hit
@@ -39,6 +40,8 @@ from checks.text import Text
 
 _OPENS_BLOCK = re.compile(rb"\)\s*\{\s*$")
 _ENDS_BLOCK = re.compile(rb"\)\s*;\s*\}(?!\s*else\b)")
+_DEBUG_TAG = re.compile(r"\b(?:DBG|DEBUG)\b")
+_EMPTY = re.compile(rb"(\w+)\.(?:empty\(\)|size\(\) == 0)")
 _NEXT_RETURN = re.compile(rb"[\s}]*return\b\s*([^;]*);")
 
 
@@ -58,7 +61,9 @@ class ErrorNotReturned(FileRule):
                 continue
             function, guard, returns = log.function, log.guard, return_type(log.function)
             can_report = returns in reporting or returns.endswith("*")
-            if not can_report or not guard or guard.macro or "DBG" in log.words or not _goes_on(guard):
+            if not can_report or not guard or guard.macro or _DEBUG_TAG.search(log.words):
+                continue
+            if not _goes_on(guard) or _fails_anyway(guard):
                 continue
             test = quote(function.file.text(guard.test.start, guard.test.end))
             message = Text(
@@ -85,9 +90,39 @@ def _goes_on(guard: Guard) -> bool:
     file = guard.function.file
     following = _NEXT_RETURN.match(file.source.code, guard.end, guard.function.end)
     if following:
-        return file.dialect.success_values.search(following[1].decode(errors="replace")) is not None
+        value = following[1].decode(errors="replace")
+        return "?" not in value and file.dialect.success_values.search(value) is not None
     after = file.source.code[guard.end : file.source.code.find(b";", guard.end)]
+    if after.lstrip().startswith(b"throw"):
+        return False
     if file.dialect.error_logs.match(after.lstrip().decode(errors="replace")):  # it adds detail to another error
         return False
-    # The same test may be made again, to return.
-    return not (re.search(rb"CHECK|\bif\b", after) and file.source.code[guard.test.start : guard.test.end] in after)
+    # The same test may be made again, to return; and a search of an empty list fails.
+    test = file.source.code[guard.test.start : guard.test.end]
+    empty = _EMPTY.fullmatch(test)
+    return not (re.search(rb"CHECK|\bif\b", after) and (empty[1] if empty else test) in after)
+
+
+def _fails_anyway(guard: Guard) -> bool:
+    """Whether the tested value is next used to be returned, or a block around the test returns or stores a failure."""
+    function, block = guard.function, guard.node.parent
+    is_failure = function.file.dialect.failure_values.search
+    returned = [value for value, _ in function.returns() if value.kind == "name" and not is_constant(value)]
+    tested = {side.key for side in (guard.condition, *guard.condition.args)}
+    for value in returned:
+        uses = (at for at in function.mentions(value.name) if at > guard.end)
+        if value.key in tested and next(uses, None) == value.start:
+            return True
+    stores = {
+        assignment.node.parent.parent
+        for name in {value.name for value in returned}
+        for assignment in function.assignments(name)
+        if assignment.value and is_failure(assignment.value.name) and assignment.node.parent and not assignment.declares
+    }
+    while block is not None:
+        jump = final_jump(block) if block.type == "compound_statement" else None
+        last = function.expr(jump.named_children[0]) if jump and jump.named_child_count else None
+        if block in stores or (last and last.kind != "call" and is_failure(last.name)):
+            return True
+        block = block.parent
+    return False

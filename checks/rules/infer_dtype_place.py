@@ -3,6 +3,9 @@
 Only graphs use it, so the library delivers it from `op_graph/NAME_graph_infer.cpp`, where `IMPL_OP` registers it. Shape
 inference serves graphs and APIs alike, and stays in `op_host`.
 
+The rule is off by default. Most operators of ops-nn, new ones too, register it in `op_host`, and nothing tells the few
+that reviewers ask to move from the rest. Turn it on in a repository that holds to the convention.
+
 ## Bad
 
 ```cpp
@@ -33,6 +36,7 @@ class InferDtypePlace(FileRule):
     id = "infer-dtype-place"
     severity = "P3"
     title = Text("Dtype inference is registered in op_host", "数据类型推导注册在 op_host 中")
+    default = False
     added_only = True
 
     def examines(self, place: Place) -> bool:

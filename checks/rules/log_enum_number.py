@@ -21,8 +21,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from checks.context import Context
+from checks.context import Context, fact
 from checks.cpp.expr import Expr
+from checks.cpp.function import Function
 from checks.cpp.logic import is_constant
 from checks.cpp.logs import Log, logs_in
 from checks.layout import Place
@@ -72,7 +73,12 @@ def _is_suspect(log: Log) -> bool:
     code = log.function.file.source.code
     if log.name in log.style.formats and _INTEGER.search(log.written):
         return any(_NAMED_LIKE.search(code[start:end]) for start, end in log.spans[2:])
-    return b"to_string(" in log.function.code and _CONVERTED.search(log.function.code) is not None
+    return _converts_one(log.function.file.context, log.function)
+
+
+@fact
+def _converts_one(context: Context, function: Function) -> bool:
+    return _CONVERTED.search(function.code) is not None
 
 
 def _numbers(log: Log) -> Iterator[Expr]:

@@ -22,7 +22,7 @@ OP_CHECK_IF(step <= 0, OP_LOGE(name, "step must be positive, got %ld", step), re
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -34,6 +34,7 @@ from checks.cpp.logs import Log, logs_in
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
 from checks.rules import _bounds
+from checks.rules._aliases import are_aliases, root
 from checks.rules._code import identity, is_host_side, quote
 from checks.rules._names import (
     FILLER,
@@ -68,17 +69,21 @@ class LogGuardMismatch(FileRule):
         for _, group in groupby(errors, lambda log: log.function):
             logs = list(group)
             labels = [_written_label(log) for log in logs]
-            repeats, fetched = Counter(labels), fetched_parameters(logs[0].function)
+            alike, fetched = defaultdict(list), fetched_parameters(logs[0].function)
+            for log, label in zip(logs, labels, strict=True):
+                alike[label].append(log)
             for log, label in zip(logs, labels, strict=True):
                 # Each kind of fault leaves a mark in the text, so most functions are never parsed for this rule.
                 hit = None
                 if _may_print_another(log) and log.guard and log.said:
                     hit = _wrong_value(_Check(log), logs)
-                if hit is None and repeats[label] > 1 and log.guard and log.said:
-                    twins = [twin for twin, text in zip(logs, labels, strict=True) if text == label and twin.guard]
-                    hit = _wrong_name(
-                        _Check(log), [_Check(twin) for twin in twins[:_MAX_TWINS] if twin is not log and twin.said]
-                    )
+                if hit is None and len(alike[label]) > 1 and log.guard and log.said:
+                    twins = [
+                        _Check(twin)
+                        for twin in alike[label][:_MAX_TWINS]
+                        if twin is not log and twin.guard and twin.said
+                    ]
+                    hit = _wrong_name(_Check(log), twins)
                 if hit is None and (names := crossed(log, fetched)) and log.guard:
                     hit = _wrong_parameter(_Check(log), *names)
                 if hit is None and (dtypes := crossed_dtypes(log)) and log.guard:
@@ -155,15 +160,15 @@ def _wrong_value(check: _Check, logs: list[Log]) -> Hit | None:
     unshown = [operand for operand in check.operands if _spelling(operand) not in told]
     label = log.said[0].name if is_classified and log.said[0].kind == "string" else log.words
     for stranger in strangers:
-        for tested in unshown:
-            if _is_slip(check, logs, tested, stranger, label):
-                one, other = ", ".join(map(check.text, unshown[:3])), check.text(stranger)
-                return check.hit(
-                    Text(
-                        f"The guard tests {one}, but the message prints {other} instead. Make the two agree.",
-                        f"判断的是 {one}，日志打印的却是 {other}。请让两者一致。",
-                    )
+        is_slip = any(_is_slip(check, logs, tested, stranger, label) for tested in unshown)
+        if is_slip and not any(are_aliases(log, tested, stranger) for tested in unshown):
+            one, other = ", ".join(map(check.text, unshown[:3])), check.text(stranger)
+            return check.hit(
+                Text(
+                    f"The guard tests {one}, but the message prints {other} instead. Make the two agree.",
+                    f"判断的是 {one}，日志打印的却是 {other}。请让两者一致。",
                 )
+            )
     return None
 
 
@@ -176,21 +181,14 @@ def _is_slip(check: _Check, logs: list[Log], tested: Expr, shown: Expr, label: s
         return is_alone and first is not None and second is not None and first != second
     if tested.name.rstrip("_") == shown.name.rstrip("_") and not tested.args and tested.kind != "call":
         return False  # a member and the local that it was copied from
-    if is_named_in(telling(shown, tested), label) or _root(shown) in map(_root, check.operands):
+    if is_named_in(telling(shown, tested), label) or root(shown) in map(root, check.operands):
         return False
     is_named = telling(tested, shown) <= words_of(label) | FILLER and is_named_in(telling(tested, shown), label)
     printed = [value for value in check.log.printed if not is_constant(value)]
-    is_plain = len(check.operands) == len(printed) == 1 or _root(tested) in [name for name, _ in function.parameters]
+    is_plain = len(check.operands) == len(printed) == 1 or root(tested) in [name for name, _ in function.parameters]
     is_limit = check.condition.name in ("<", "<=", ">", ">=") and tested.kind == shown.kind == "name"
     is_sole = is_named and is_limit and len(check.operands) == len(printed) == 1
     return (is_named or is_plain) and _are_twins(check, logs, tested, shown, is_sole)
-
-
-def _root(expr: Expr) -> str:
-    """The variable from which a value is read: `x` of `*x` and of `x->GetShape().GetDim(0)`."""
-    while expr.kind in ("call", "index", "unary") and expr.children:
-        expr = expr.children[0]
-    return expr.key
 
 
 def _spelling(expr: Expr) -> str:
@@ -245,7 +243,9 @@ def _wrong_name(check: _Check, checks: list[_Check]) -> Hit | None:
     return None
 
 
-def _wrong_parameter(check: _Check, tested: str, named: str) -> Hit:
+def _wrong_parameter(check: _Check, tested: str, named: str) -> Hit | None:
+    if named.lower() in words_of(check.log.function.resolve(check.condition, check.log.start).key):
+        return None  # the variable has a general name, and was read from the parameter that is named
     return check.hit(
         Text(
             f"The guard tests `{tested}`, but the message names `{named}`. Make the two agree.",

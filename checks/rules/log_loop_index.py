@@ -79,7 +79,9 @@ def _judge(log: Log, condition: Expr) -> Hit | None:
         return None
     inside = function.syntax.start(loop)
     tests = [_in_terms_of_index(function, test, inside, log.start) for test in condition.atoms()]
-    axes = [part for test in tests for part in test.walk() if _is_axis(log, part, index)]
+    parts = [part for test in tests for part in test.walk()]
+    objects = {part.receiver for part in parts}  # an element that has methods is one shape of a list, not an axis
+    axes = [part for part in parts if part not in objects and _is_axis(log, part, index)]
     shapes = {axis.receiver for axis in axes if axis.receiver}
     if not shapes or (len(shapes) == 1 and _is_about_emptiness(log, tests, axes)):
         return None

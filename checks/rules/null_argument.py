@@ -35,6 +35,7 @@ from checks.rules._text import limited
 from checks.text import Text
 
 _MAX_CALL_DEPTH = 4
+_COPY = re.compile(rb"=\s*+(?:\w+_cast<[^<>]*+>\()?(\w++)\)?;")
 
 
 class NullArgument(FileRule):
@@ -71,17 +72,16 @@ def _first_use(function: Function, name: str, depth: int = 0) -> list[int] | Lit
             inner = _first_use(*callee, depth + 1)
         if inner is None:
             continue
-        is_sure = always_runs(function, event.start, function.end - 1) and not _is_copied(function, name, event.start)
-        if isinstance(inner, list) and is_sure and not _is_checked_late(function, name):
-            return [event.start, *inner]
-        return "unknown"
+        if inner == "unknown" or not always_runs(function, event.start, function.end - 1):
+            return "unknown"
+        may_be_checked = _is_copied(function, name, event.start) or _is_checked_late(function, name)
+        return "unknown" if may_be_checked else [event.start, *inner]
     return "unknown" if depth and function.mentions(name) else None
 
 
 def _is_copied(function: Function, name: str, before: int) -> bool:
     """The copy may have been checked in its place."""
-    copy = re.compile(rb"=\s*(?:\w+_cast<[^<>]*>\()?%s\)?;" % name.encode())
-    return copy.search(function.file.source.code, function.start, before) is not None
+    return name.encode() in _COPY.findall(function.file.source.code, function.start, before)
 
 
 def _is_checked_late(function: Function, name: str) -> bool:

@@ -29,10 +29,12 @@ from checks.context import Context
 from checks.cpp.file import cpp_file
 from checks.cpp.function import Function
 from checks.cpp.guards import guard_of
+from checks.cpp.logs import logs_in
 from checks.cpp.source import find_word
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
 from checks.rules._pointers import Event, NullStyle, always_runs, callers, events, last_word, meaning
+from checks.rules._text import limited
 from checks.text import Text
 
 _COMPARED = re.compile(rb"= ?nullptr(?<![^!=]=nullptr)(?<![^!=]= nullptr)")
@@ -49,6 +51,7 @@ class NullBeforeCheck(FileRule):
     def examines(self, place: Place) -> bool:
         return place.is_cpp and place.layer in ("host", "api", "graph")
 
+    @limited
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         data = context.require(place.path)
         if b"nullptr" not in data and b"NULL" not in data:
@@ -89,9 +92,21 @@ def _too_late(function: Function, name: str) -> Iterator[Hit]:
             uses.append(event)
         elif kind in ("check", "test"):
             use = next((use for use in uses if always_runs(function, use.start, event.start)), None)
-            if kind == "check" and use and not _is_vouched_for(function, name):
+            if (
+                kind == "check"
+                and use
+                and not _is_logged(function, event.start)
+                and not _is_vouched_for(function, name)
+            ):
                 yield _late_hit(function, name, use, event)
             return
+
+
+def _is_logged(function: Function, at: int) -> bool:
+    """A test among a log's arguments only chooses what is printed."""
+    file = function.file
+    logs = (log for log in logs_in(file.context, file.path) if log.function is function and log.start < at)
+    return any(log.spans and at < log.spans[-1][1] and not file.check_macro(log.name) for log in logs)
 
 
 def _is_vouched_for(function: Function, name: str, depth: int = 0) -> bool:

@@ -129,7 +129,8 @@ def _judge(function: Function, guard: Guard) -> Hit | None:
         notes.append(Note(file.path, file.line(earlier), Text(f"{old} is checked here", f"{old} 已在此判空")))
     line, end_line = file.line(guard.start), file.line(guard.end - 1)
     written = file.source.data[guard.start : guard.end].decode()
-    is_certain = is_adjacent and earlier and len(unchecked) == 1 and written.count(old) == 1
+    is_named_once = written.count(old) == written.count(tested.name) == 1  # or the message would keep the old name
+    is_certain = is_adjacent and earlier and len(unchecked) == 1 and is_named_once
     suggestion = rewritten_range(function, guard.start, guard.end, written.replace(old, new)) if is_certain else None
     return Hit(file.path, line, message, end_line, tuple(notes), suggestion, key=identity(old, new))
 

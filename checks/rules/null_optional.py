@@ -23,18 +23,21 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
-from checks.context import Context
+from checks.context import Context, fact
 from checks.cpp.file import cpp_file
 from checks.cpp.function import Function
 from checks.layout import Place
 from checks.rule import FileRule, Hit
-from checks.rules._pointers import NullStyle, always_runs, callee_of, events, is_optional
+from checks.rules._pointers import Event, NullStyle, always_runs, callee_of, events, is_optional, meaning
+from checks.rules._text import limited
 from checks.text import Text
 
 _MAX_CALL_DEPTH = 3
 _MAY_GUARD = re.compile(rb"&&|\?|nullptr")
-_REFUSES = re.compile(rb"!$|CHECK")
-_EARLY_SUCCESS = re.compile(rb"return (?:true|ACLNN_SUCCESS)")
+_REFUSES_OR_KEEPS = re.compile(rb"CHECK|!\Z|bool \w+ =")
+_QUESTION = re.compile(r"[Ii]s[A-Z]|[Hh]as[A-Z]")
+_RETURNED = re.compile(rb"return ([\w:]+)")
+_LOOK_BACK = 1500
 
 
 class NullOptional(FileRule):
@@ -45,11 +48,12 @@ class NullOptional(FileRule):
     def examines(self, place: Place) -> bool:
         return place.is_cpp and place.layer == "api"
 
+    @limited
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         file, style = cpp_file(context, place.path), context.profile.view(NullStyle)
         for function in file.functions:
             for name, declared in function.parameters if style.entry_points.search(function.name) else ():
-                at = _unguarded_use(function, name) if "*" in declared and is_optional(name) else None
+                at = _unguarded_use(context, function, name, 0) if "*" in declared and is_optional(name) else None
                 if isinstance(at, int):
                     message = Text(
                         f"`{name}` of `{function.name}` may be null, and is dereferenced here with no test. "
@@ -59,22 +63,40 @@ class NullOptional(FileRule):
                     yield Hit(file.path, file.line(at), message)
 
 
-def _unguarded_use(function: Function, name: str, depth: int = 0) -> int | Literal["settled"] | None:
+@fact
+def _unguarded_use(context: Context, function: Function, name: str, depth: int) -> int | Literal["settled"] | None:
     """Where it is, if anywhere. "settled" ends the search: null may have been refused or replaced."""
-    code = function.file.source.code
     for event in events(function, name):
-        lead = code[max(code.rfind(mark, 0, event.start) for mark in b";{}") : event.start]
-        if event.kind in ("write", "check") or (event.kind == "test" and _REFUSES.search(lead)):
+        if event.kind in ("write", "check") or (event.kind != "use" and _may_settle(function, event)):
             return "settled"
-        is_plain = always_runs(function, event.start, function.end - 1, False) and not _MAY_GUARD.search(lead)
-        is_plain = is_plain and not _EARLY_SUCCESS.search(code, function.start, event.start)
-        if event.kind == "use" and is_plain:
+        if event.kind == "use" and _is_unguarded(function, event.start):
             return event.start
         callee = callee_of(function, event) if event.kind == "pass" and depth < _MAX_CALL_DEPTH else None
-        inner = _unguarded_use(*callee, depth + 1) if callee else None
+        inner = _unguarded_use(context, *callee, depth + 1) if callee else None
         if inner == "settled":
             return inner
-        if callee and inner is not None and is_plain:
+        if callee and inner is not None and _is_unguarded(function, event.start):
             # A helper that does not call it optional may rightly count on it, and then the call is at fault.
             return inner if is_optional(callee[1]) else event.start
     return None
+
+
+def _may_settle(function: Function, event: Event) -> bool:
+    """Whether it is a test, or a helper's, that may refuse null or whose answer is kept for later."""
+    if event.kind == "test":
+        return _REFUSES_OR_KEEPS.search(_lead(function, event.start)) is not None
+    is_question = _QUESTION.match(event.callee) is not None
+    return is_question and (callee_of(function, event) is None or meaning(function, event) == "test")
+
+
+def _lead(function: Function, at: int) -> bytes:
+    """The statement, up to an offset."""
+    before = function.file.source.code[max(function.start, at - _LOOK_BACK) : at]
+    return before[max(map(before.rfind, b";{}")) + 1 :]
+
+
+def _is_unguarded(function: Function, at: int) -> bool:
+    if _MAY_GUARD.search(_lead(function, at)) or not always_runs(function, at, function.end - 1, False):
+        return False
+    returned = _RETURNED.finditer(function.file.source.code, function.start, at)
+    return not any(function.file.dialect.success_values.search(value[1].decode()) for value in returned)

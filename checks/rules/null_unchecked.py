@@ -69,13 +69,16 @@ class NullUnchecked(FileRule):
         else:
             starts = [match.start() for match in style.getters.finditer(code)]
         for start in starts:
+            function = file.function_at(start)
+            if function is None or not function.is_within_limits:
+                continue
             floor = start - len(style.namespace) * (place.layer == "api")
             stop = code.find(b";", start)
             target = _target(code, floor)
             if not target or _is_plainly_checked(code, target[1], stop) or code[target.start() - 1] in b".>":
                 continue
-            fetch, function = _fetch(code, start), file.function_at(start)
-            if not (fetch and function and _END.match(code, fetch.end)):
+            fetch = _fetch(code, start)
+            if not (fetch and _END.match(code, fetch.end)):
                 continue
             name = target[1].decode()
             use = _unchecked_use(function, name, stop)
@@ -117,14 +120,13 @@ def _fetch(code: bytes, start: int) -> Fetch | None:
 def _unchecked_use(function: Function, name: str, after: int) -> int | None:
     if not function.declares(name):
         return None
-    later = [event for event in events(function, name) if event.start > after]
-    kinds = [meaning(function, event) for event in later]
-    if "check" in kinds or "test" in kinds:
+    later = (
+        (event.start, kind) for event in events(function, name, after) if (kind := meaning(function, event)) != "pass"
+    )
+    at, first = next(later, (0, ""))
+    if first != "use" or any(kind in ("check", "test") for _, kind in later):
         return None
-    for event, kind in zip(later, kinds, strict=True):
-        if kind != "pass":
-            return event.start if kind == "use" and always_runs(function, after, event.start, False) else None
-    return None
+    return at if always_runs(function, after, at, False) else None
 
 
 def _is_checked_elsewhere(context: Context, place: Place, fetch: Fetch) -> bool:

@@ -39,7 +39,7 @@ _LIMITED = re.compile(
     rb"\s*(?:>=?|<=?|!=)\s*(?:static_cast<\w+>\()?(?:\w+::){0,4}(?:[2-9]\b|k?[A-Z]|max)"
     rb"|MAX_DIM\w{0,40}\(|[<>]=? ?MAX_\w{0,20}DIM|(?i:check\w{0,40}?(?:dim|rank))"
 )
-_CHECK = re.compile(rb"\b(Check\w+)\(")
+_CHECK = re.compile(rb"Check(?<!\wCheck)\w++(?=\()")
 
 
 class Ranks:
@@ -91,8 +91,7 @@ def _limits_a_rank(file: CppFile) -> bool:
     """Itself, or through a check that it takes from a header."""
     if _LIMITED.search(file.source.code):
         return True
-    checks = {name.decode() for name in _CHECK.findall(file.source.code)}
-    bodies = (
-        body for header in file.with_headers() for name in sorted(checks) for body in header.functions_named(name)
-    )
+    checks = set(_CHECK.findall(file.source.code))
+    headers = (one for one in file.with_headers() if not checks.isdisjoint(_CHECK.findall(one.source.data)))
+    bodies = (body for header in headers for body in header.functions if body.name.encode() in checks)
     return any(_LIMITED.search(body.code) for body in bodies)

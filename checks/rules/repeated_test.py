@@ -23,7 +23,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import combinations
 
 from tree_sitter import Node
 
@@ -42,6 +41,7 @@ from checks.text import Text
 _JOIN = re.compile(rb"&&|\|\|")
 _MARK = re.compile(rb"&&|\|\||[(),?]|\breturn\b|(?<![=!<>])=(?!=)")
 _COMPARISON = re.compile(rb"(.+?)([=!]=)(.+)")
+_ADVANCES = re.compile(r"(?i)(?:get_?)?next|read|pop|take|consume|advance|getline")
 _MAX_STATEMENT = 4000
 
 
@@ -79,7 +79,10 @@ def _chains(data: bytes, code: bytes, start: int, end: int) -> Iterator[tuple[by
     outer: list[tuple[int, bytes, list[bytes]]] = []
     begin, joint = start, b""
     operands: list[bytes] = []
+    last = max(code.rfind(b"&&", start, end), code.rfind(b"||", start, end))
     for mark in _MARK.finditer(code, start, end):
+        if not joint and mark.start() > last and not any(waiting for _, waiting, _ in outer):
+            return  # the rest is as a rule a long log call
         if mark[0] == b"(":
             outer.append((begin, joint, operands))
             begin, joint, operands = mark.end(), b"", []
@@ -113,12 +116,25 @@ def _is_whole_chain(node: Node) -> bool:
 
 def _judge(function: Function, node: Node) -> Hit | None:
     chain, file = function.expr(node), function.file
+    if any(part.kind == "assign" or (part.kind == "call" and _ADVANCES.match(part.name)) for part in chain.walk()):
+        return None  # the same words may then mean another value
     tests = chain.split(chain.name)
     faults = (_with_itself(function, test) for test in tests)
-    pairs = (_of_pair(function, chain.name, first, second) for first, second in combinations(tests, 2))
+    pairs = (_of_pair(function, chain.name, first, second) for first, second in _alike(tests))
     message = next(filter(None, faults), None) or next(filter(None, pairs), None)
     first, last = function.lines(node)
     return Hit(file.path, first, message, last, key=identity(function.name, message.en)) if message else None
+
+
+def _alike(tests: list[Expr]) -> Iterator[tuple[Expr, Expr]]:
+    """Each test with the last before it that is the same, or that compares the same value with a constant."""
+    latest: dict[object, Expr] = {}
+    for test in tests:
+        marks: list[object] = [test]
+        if test.is_comparison and is_constant((compared := relation(test)).right):
+            marks.append((compared.left, compared.operator))
+        yield from ((latest[mark], test) for mark in marks if mark in latest)
+        latest.update(dict.fromkeys(marks, test))
 
 
 def _shown(function: Function, expr: Expr) -> str:
@@ -144,7 +160,7 @@ def _with_itself(function: Function, test: Expr) -> Text | None:
 
 
 def _of_pair(function: Function, joint: str, first: Expr, second: Expr) -> Text | None:
-    if _is_spelt_alike(function, first, second) and not any(part.kind == "assign" for part in first.walk()):
+    if _is_spelt_alike(function, first, second):
         shown = _shown(function, first)
         return Text(
             f"{shown} is in this condition twice. Replace one with the test that was meant, or remove it.",

@@ -32,7 +32,9 @@ from checks.cpp.guards import Guard, guards
 from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import FileRule, Hit
+from checks.rules._code import is_built_for_host
 from checks.rules._returns import return_type
+from checks.rules._text import limited
 from checks.text import Text
 
 _RETURNED = re.compile(rb"\breturn\b\s*(\w*)")
@@ -55,8 +57,9 @@ class ReturnType(FileRule):
     added_only = True
 
     def examines(self, place: Place) -> bool:
-        return place.is_cpp and place.layer in ("host", "api", "graph")
+        return is_built_for_host(place)
 
+    @limited
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         style = context.profile.view(Statuses)
         for function in cpp_file(context, place.path).functions:

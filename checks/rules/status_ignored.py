@@ -22,7 +22,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from checks.context import Context
+from checks.context import Context, fact
 from checks.cpp.file import cpp_file
 from checks.cpp.function import Function
 from checks.cpp.guards import Guard, guards
@@ -49,6 +49,8 @@ class StatusIgnored(FileRule):
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         file = cpp_file(context, place.path)
         code, is_checker = file.source.code, re.compile(context.profile.section("host")["checker-names"]).search
+        if not any(is_checker(function.name) for function in file.functions):
+            return
         reporting = {"bool", *context.profile.section("faults")["status-types"]}
         seen: set[tuple[Function, Function]] = set()
         for call in _STATEMENT.finditer(code):
@@ -57,10 +59,12 @@ class StatusIgnored(FileRule):
             if len(callees) != 1 or return_type(callees[0]) not in reporting:
                 continue
             caller = file.function_at(call.start(1))
-            if caller is None or (caller, callees[0]) in seen or not code.startswith(b");", closing(code, call.end())):
+            if caller is None or (caller, callees[0]) in seen or not caller.is_within_limits:
+                continue
+            if not code.startswith(b");", closing(code, call.end())):
                 continue
             seen.add((caller, callees[0]))
-            if refusal := _refusal(callees[0]):
+            if refusal := _refusal(context, callees[0]):
                 message = Text(
                     f"`{name}` can refuse the input, but its result is ignored and `{caller.name}` goes on. "
                     "Test the result, and return the failure.",
@@ -70,9 +74,10 @@ class StatusIgnored(FileRule):
                 yield Hit(file.path, file.line(call.start(1)), message, related=(note,))
 
 
-def _refusal(function: Function) -> Guard | None:
+@fact
+def _refusal(context: Context, function: Function) -> Guard | None:
     """A guard that returns an error for something that the user chose."""
-    platform = function.file.context.profile.section("host")["platform-values"]
+    platform = context.profile.section("host")["platform-values"]
     for guard in guards(function):
         logs_itself = guard.macro is not None and len(guard.action) < 2
         if not guard.leaves or not (guard.logs_error or (logs_itself and guard.rejects)):

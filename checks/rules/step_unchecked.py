@@ -37,7 +37,8 @@ from checks.text import Text
 
 _MAX_MENTIONS = 100
 _BRACE = re.compile(rb"[{}]")
-_HOLDER_TEST = rb";\s*\w+\s*\(\s*%s [!=]= nullptr\b[^;]*;(?![^;]*\*%s\)? [!=]= nullptr)"
+_THROUGH_POINTER = re.compile(rb"[;{}]\s*\(?\*\w+$")
+_HOLDER_TEST = re.compile(rb";\s*+\w++\s*+\(\s*+(\w++) [!=]= nullptr\b[^;]*+;(?![^;]*\*\1\)? [!=]= nullptr)")
 
 
 class Steps:
@@ -60,27 +61,28 @@ class StepUnchecked(FileRule):
         file, style = cpp_file(context, place.path), context.profile.view(Steps)
         code = file.source.code
         for step in style.assigned.finditer(code):
-            before, stop = code[max(0, step.start() - 100) : step.start()].rstrip(b")"), code.find(b";", step.end())
+            before = code[max(0, step.start() - 100) : step.start()].rstrip(b")")
             word, function = last_word(before), file.function_at(step.start())
-            if not word or not function or before.endswith((b"." + word, b">" + word)):
+            if not word or not function or not function.is_within_limits or before.endswith((b"." + word, b">" + word)):
                 continue
-            name, callee = word.decode(), step[1].decode()
-            lines = file.line(step.start()), file.line(stop)
-            if re.search(rb"[;{}]\s*\(?\*\w+$", before):
-                if re.compile(_HOLDER_TEST % (word, word)).match(code, stop):
+            name, callee, stop = word.decode(), step[1].decode(), code.find(b";", step.end())
+            if before.endswith(b"*" + word) and _THROUGH_POINTER.search(before):
+                if (test := _HOLDER_TEST.match(code, stop)) and test[1] == word:
                     message = Text(
                         f"The result of `{callee}` is stored in `*{name}`, but the check after it tests `{name}`. "
                         f"Test `*{name}`.",
                         f"`{callee}` 的返回值存入了 `*{name}`，其后却只对 `{name}` 判空。请改为检查 `*{name}`。",
                     )
-                    yield Hit(file.path, lines[0], message, lines[1], key=f"{function.name} *{name}")
+                    key = f"{function.name} *{name}"
+                    yield Hit(file.path, file.line(step.start()), message, file.line(stop), key=key)
             elif use := _next_step(function, name, stop, style):
                 message = Text(
                     f"`{name}` is null if `{callee}` fails, and goes to `{use[0]}` with no check. Check it first.",
                     f"`{callee}` 失败时 `{name}` 为空，却未判空就传给了 `{use[0]}`。请先判空。",
                 )
                 note = Note(file.path, file.line(use[1]), Text("handed on here", "在此处传入"))
-                yield Hit(file.path, lines[0], message, lines[1], (note,), key=f"{function.name} {name}")
+                key = f"{function.name} {name}"
+                yield Hit(file.path, file.line(step.start()), message, file.line(stop), (note,), key=key)
 
 
 def _next_step(function: Function, name: str, after: int, style: Steps) -> tuple[str, int] | None:
@@ -90,7 +92,7 @@ def _next_step(function: Function, name: str, after: int, style: Steps) -> tuple
     if name.encode() + b" != nullptr" in following or len(function.mentions(name)) > _MAX_MENTIONS:
         return None
     scope_end = _end_of_block(function, after)
-    later = [event for event in events(function, name) if after < event.start < scope_end]
+    later = [event for event in events(function, name, after) if event.start < scope_end]
     first = next((event for event in later if event.kind != "write"), None)
     mention = next((at for at in function.mentions(name) if at > after), None)
     if first is None or mention is None or first.kind != "pass" or b";" in code[mention : first.start]:

@@ -38,6 +38,7 @@ from checks.layout import Place
 from checks.rule import FileRule, Hit
 from checks.rules._code import quote
 from checks.rules._pointers import always_runs
+from checks.rules._returns import return_type
 from checks.text import Text
 
 _HANDLED = re.compile(rb"(?i)unknown?_?(?:rank|shape|dim_?num)|dynamic_?(?:rank|shape)|[=({] ?-2\b")
@@ -66,7 +67,7 @@ class UnknownRank(FileRule):
             for guard in guards(function) if is_late or is_unhandled else ():
                 if handled and guard.end > handled.start():
                     break
-                rank = _refused_rank(function, guard, guard.condition) if guard.rejects else None
+                rank = _refused_rank(function, guard, guard.condition) if _fails(guard) else None
                 if rank and always_runs(function, guard.start, function.end - 1, False):
                     shown = quote(file.text(rank.start, rank.end))
                     message = Text(
@@ -78,6 +79,11 @@ class UnknownRank(FileRule):
                     hit = Hit(file.path, guard.lines[0], message, guard.lines[1], key=function.name)
                     yield hit if is_late else hit._replace(severity="P3")  # the flag is often copied without thought
                     return
+
+
+def _fails(guard: Guard) -> bool:
+    """A `false` with no error may be the answer to a question."""
+    return guard.rejects and (guard.logs_error or guard.macro is not None or return_type(guard.function) != "bool")
 
 
 def _takes_unknown_rank(context: Context, operator: str) -> bool:

@@ -23,8 +23,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from checks.context import Context
-from checks.cpp.file import cpp_file
+from checks.context import Context, fact
+from checks.cpp.file import CppFile, cpp_file
 from checks.cpp.function import Function
 from checks.layout import Place
 from checks.profile import Profile
@@ -92,19 +92,18 @@ def _launch_before(function: Function, created: re.Match[bytes], at: int, style:
         is_beside = created[1] in statement and code.count(b"{", start, at) == code.count(b"}", start, at)
         if is_beside and always_runs(function, start, at, False):
             is_direct = style.launch.search(code, code.rfind(b" ", 0, start), start + len(name) + 1)
-            if is_direct or _launches(function, name, style):
+            if is_direct or _launches(function.file.context, function.file, name, 1):
                 return start
     return None
 
 
-def _launches(caller: Function, name: str, style: Launches, depth: int = 1) -> bool:
+@fact
+def _launches(context: Context, caller: CppFile, name: str, depth: int) -> bool:
     if name.isupper() or name.startswith(("Get", "get")):
         return False
-    bodies = next((found for file in caller.file.with_headers() if (found := file.functions_named(name))), [])
-    return len(bodies) == 1 and bool(
-        style.launch.search(bodies[0].code)
-        or (
-            depth < _MAX_CALL_DEPTH
-            and any(_launches(bodies[0], inner, style, depth + 1) for inner in dict(bodies[0].called))
-        )
-    )
+    bodies = next((found for file in caller.with_headers() if (found := file.functions_named(name))), [])
+    if len(bodies) != 1:
+        return False
+    inner = dict(bodies[0].called) if depth < _MAX_CALL_DEPTH else {}
+    is_direct = context.profile.view(Launches).launch.search(bodies[0].code) is not None
+    return is_direct or any(_launches(context, bodies[0].file, callee, depth + 1) for callee in inner)

@@ -19,8 +19,6 @@ enum-to-text: {host: "Ops::Base::ToString", api: "op::ToString"}
 checker-names: '^(Check|Validate|Verify)'
 # What the platform gives, and never gives wrongly in practice.
 platform-values: '(?i)core_?num|ub_?size|aiv_?num'
-# The function that asks whether a fusion fits, and for which "no" is an ordinary answer.
-fusion-test: MeetRequirements
 
 # Shape inference: the context that it is given, and the test for a shape whose rank is not known yet.
 infer-shape-context: InferShapeContext

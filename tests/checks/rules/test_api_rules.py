@@ -42,6 +42,8 @@ def test_only_no_workspace_beside_a_launch_is_reported(body, count):
         ("Elsewhere(seed); auto rank = seed->GetViewShape();", 0),
         ("Inputs all = {x, seed, y}; auto rank = seed->GetViewShape();", 0),
         ("auto copy = seed; CheckOne(copy); auto rank = seed->GetViewShape();", 0),
+        ("if (hasSeed) Use(seed->GetViewShape());", 0),
+        ("OWN_CHECK_ARGS(out, seed); auto rank = seed->GetViewShape();", 0),
         ("if (hasSeed) { auto rank = seed->GetViewShape(); }", 0),
         ("auto rank = seed->GetViewShape(); CHECK_RET(CheckOne(seed), BAD);", 0),
     ],
@@ -85,6 +87,9 @@ def test_only_a_result_that_goes_to_a_step_untested_is_reported(body, count):
         ("if (Odd(x) || biasOptional->IsEmpty()) { Warn(); }", 1),
         ("if (biasOptional != nullptr) { Use(biasOptional); } CheckRank(biasOptional);", 1),
         ("if (biasOptional != nullptr && biasOptional->IsEmpty()) { Warn(); }", 0),
+        ("if (biasOptional) Use(biasOptional->IsEmpty());", 0),
+        ("if (IsNone(biasOptional) || biasOptional->IsEmpty()) { Warn(); }", 0),
+        ("bool has = biasOptional != nullptr; if (!has) { return Plain(); } CheckRank(biasOptional);", 0),
         ("if (hasBias) { CheckRank(biasOptional); }", 0),
         ("if (!biasOptional) { return BAD; } CheckRank(biasOptional);", 0),
         ("if (plain) { return ACLNN_SUCCESS; } CheckRank(biasOptional);", 0),
@@ -94,3 +99,22 @@ def test_only_a_result_that_goes_to_a_step_untested_is_reported(body, count):
 def test_only_an_optional_argument_that_null_can_reach_is_reported(body, count):
     files = {API: f"{HELPERS}int aclnnBlendGetWorkspaceSize(const aclTensor* biasOptional) {{ {body} }}\n"}
     assert (len(hits("null-optional", files)), hits("null-argument", files)) == (count, [])
+
+
+@pytest.mark.parametrize(
+    ("later", "count"),
+    [
+        ('OP_LOGE(node == nullptr ? "nil" : node->Name(), "bad");', 0),
+        ('if (node == nullptr) { OP_LOGE(0, "bad"); }', 1),
+    ],
+)
+def test_a_test_that_only_chooses_what_is_logged_is_no_late_check(later, count):
+    assert len(hits("null-before-check", {API: f"void Run(Node* node) {{ node->Start(); {later} }}\n"})) == count
+
+
+def test_helpers_that_call_each_other_many_times_are_followed_once():
+    calls = [f"Step{level + 1}(t);" * 300 for level in range(3)] + [""]
+    helpers = "".join(f"void Step{level}(const aclTensor* t) {{ {body} }}\n" for level, body in enumerate(calls))
+    body = "Step0(biasOptional);" * 300 + "biasOptional->IsEmpty();"
+    files = {API: f"{helpers}int aclnnBlendGetWorkspaceSize(const aclTensor* biasOptional) {{ {body} }}\n"}
+    assert (len(hits("null-optional", files)), hits("null-before-check", files)) == (1, [])

@@ -15,6 +15,8 @@ CONSTANTS = "constexpr int THREE = 3; constexpr int FOUR = 4; constexpr int ALSO
         ("n != THREE || n != FOUR", "always true"),
         ("dtype == ge::DT_INT8 && dtype == ge::DT_INT4", "always false"),
         ("flag || x.GetDimNum() != x.GetDimNum()", "with itself"),
+        ("Next(it) == 1 && Next(it) == 2", None),
+        ("all[n++] == 1 && all[n++] == 2", None),
         ("n != THREE && n != FOUR", None),
         ("n != FOUR || n != ALSO_FOUR", None),
         ("n != first || n != second", None),

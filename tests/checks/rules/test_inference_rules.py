@@ -91,3 +91,12 @@ def test_a_rank_check_in_a_shared_helper_counts():
         "math/blend/README.md": "x支持0-8维。",
     }
     assert hits("rank-unchecked", files) == []
+
+
+def test_a_question_that_an_unknown_rank_answers_with_no_is_not_a_refusal():
+    body = "if (context->GetInputShape(0)->GetDimNum() != 3) { return false; } return true;"
+    files = {
+        INFER: f"bool IsBatched(gert::InferShapeContext* context) {{ {body} }}\n",
+        "math/blend/op_host/blend_def.cpp": "void Define() { config.DynamicRankSupportFlag(true); }\n",
+    }
+    assert hits("unknown-rank", files) == []

@@ -63,3 +63,28 @@ def test_a_mismatch_is_reported(body, words):
 )
 def test_agreement_is_not(body):
     assert hits_in("log-guard-mismatch", SETUP + body) == []
+
+
+@pytest.mark.parametrize(
+    ("alias", "other", "body"),
+    [
+        (
+            "auto optDesc = context->GetOptionalInputDesc(BIAS_INDEX);",
+            "auto optDesc = context->GetOptionalInputDesc(MASK_INDEX);",
+            "auto biasDesc = context->GetInputDesc(2); auto optType = optDesc->GetDataType();"
+            + check("optType != DT_INT64", '"bias must be int64"'),
+        ),
+        (
+            "OP_CHECK_SHAPE_NOT_EQUAL(left, right, return false);",
+            "OP_CHECK_DTYPE_NOT_SAME(left, right, return false);",
+            check("left->GetViewShape().GetDimNum() != n", '"left has rank %zu", right->GetViewShape().GetDimNum()'),
+        ),
+        (
+            "*left = *right;",
+            "*left = *third;",
+            check("left->GetDimNum() != n", '"left has rank %zu", right->GetDimNum()'),
+        ),
+    ],
+)
+def test_another_name_for_the_same_value_is_no_mismatch(alias, other, body):
+    assert [len(hits_in("log-guard-mismatch", first + body)) for first in (alias, other)] == [0, 1]

@@ -34,6 +34,7 @@ def test_an_error_that_hides_its_axis_is_reported(body):
         loop("x[i] != y[i]", '"%s and %s", ToString(x).c_str(), ToString(y).c_str()'),
         loop("x.GetDim(i) == 0", '"x is empty"'),
         loop("i == n - 1 && x[i] != y[i]", '"the last axis differs"'),
+        loop("all[i]->GetDim(0) != 4", '"bad batch"', "all[i] = context->GetInputShape(i)->GetStorageShape();"),
         loop("tensors[i] == nullptr", '"a tensor is null"'),
         loop("x.GetDim(0) != y.GetDim(0)", '"the batch differs"'),
     ],

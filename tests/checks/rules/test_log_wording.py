@@ -1,7 +1,6 @@
 import pytest
 
 from tests.support.cpp import hits_in
-from tests.support.rules import hits
 
 DTYPE = "ge::DataType dtype = Read(); auto copy = desc->GetDataType(); int64_t typeSize = 2;\n"
 AS_NUMBER = [
@@ -55,6 +54,7 @@ def test_broken_english_is_reported_with_its_correction(text, better):
         'OP_LOGE(context, "bf16 is not supported, n must be greater than 0 and must include x");',
         'OP_LOGE(context, /* n must greater than 0 */ "bad n");',
         'OP_LOGD(context, "bf16 is not support");',
+        'OP_LOGE(context, "out of memory: you should lower the batch size");',
         'OP_LOGE(context, "the rank of "\n    "the input");',
         'OP_LOGE(context, "first line\\n"\n    "second line");',
         'OP_LOGE(context, "bad work"\n    "space"); Use(workspace);',
@@ -76,21 +76,6 @@ def test_sound_english_a_comment_or_a_debug_log_is_not(log):
 )
 def test_only_a_plural_macro_with_one_name_and_value_is_reported(macro, arguments, count):
     assert len(hits_in("log-plural", f'OP_LOGE_FOR_INVALID_{macro}(name, {arguments}, "must be ND");')) == count
-
-
-@pytest.mark.parametrize(
-    ("caller", "check", "count"),
-    [
-        ("MeetRequirements", 'OP_LOGE_IF(dtype != DT_FLOAT, false, NAME, "no");', 1),
-        ("MeetRequirements", 'if (dtype != DT_FLOAT) { OPS_LOG_D(NAME, "no"); return false; }', 0),
-        ("MeetRequirements", 'OP_LOGE_IF(ReadDtype(dtype) != SUCCESS, false, NAME, "no");', 0),
-        ("MeetRequirements", 'if (a) { OP_LOGD(N, "no"); return false; } OP_LOGE_IF(t != DT_INT8, false, N, "x");', 0),
-        ("Replacement", 'OP_LOGE_IF(dtype != DT_FLOAT, false, NAME, "no");', 0),
-    ],
-)
-def test_only_an_error_log_for_a_fusion_that_does_not_fit_is_reported(caller, check, count):
-    text = f"bool Fits() {{ {check} return true; }}\nbool Pass::{caller}() {{ return Fits(); }}\n"
-    assert len(hits("log-level", {"math/blend/op_graph/blend_pass.cpp": text})) == count
 
 
 @pytest.mark.parametrize(

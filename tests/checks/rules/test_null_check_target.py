@@ -51,3 +51,9 @@ def test_the_right_pointer_is_suggested():
     [hit] = hits_in("null-check-target", body + "  CHECK_RET(xCast != nullptr, ERR);", path=API)
     assert hit.suggestion == "  CHECK_RET(yCast != nullptr, ERR);"
     assert [note.line for note in hit.related] == [4, 3]
+
+
+def test_nothing_is_suggested_where_the_message_would_keep_the_old_name():
+    check = 'OP_CHECK_IF(all.left == nullptr, OP_LOGE(context, "left is null"), return false);\n'
+    body = f"all.left = l0op::Cast(x);\n{check}all.right = l0op::Cast(y);\n{check}"
+    assert [hit.suggestion for hit in hits_in("null-check-target", body, path=API)] == [None]
