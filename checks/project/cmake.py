@@ -10,11 +10,11 @@ from checks.layout import Place
 from checks.profile import Profile
 
 _TOKEN = re.compile(
-    r"""(?P<comment>\#\[(=*)\[(?s:.*?)(?:\]\2\]|\Z)|\#.*)
+    r"""\s*+(?:(?P<comment>\#\[(=*)\[(?s:.*?)(?:\]\2\]|\Z)|(?:\#(?!\[=*\[).*+\s*+)++)
     |\[(=*)\[(?P<bracketed>(?s:.*?))(?:\]\3\]|\Z)
     |"(?P<quoted>(?:[^"\\]|\\(?s:.))*+)"?
     |(?P<open>\()|(?P<close>\))
-    |(?P<bare>(?:[^\s()\#"\\]|\\.)++)""",
+    |(?P<bare>(?:[^\s()\#"\\]|\\.)++)|\\|\Z)""",
     re.VERBOSE,
 )
 _KEYWORD = re.compile(r"[A-Z][A-Z_]+")
@@ -51,8 +51,11 @@ def parse(text: str) -> list[Command]:
     name, depth, line, counted = Word("", 1), 0, 1, 0
     words: list[Word] = []
     for token in _TOKEN.finditer(text):
-        line += text.count("\n", counted, token.start())
-        counted, kind = token.start(), token.lastgroup or ""
+        kind = token.lastgroup
+        if kind is None or kind == "comment":
+            continue
+        line += text.count("\n", counted, token.start(kind))
+        counted = token.start(kind)
         if kind == "open":
             depth += 1
         elif kind == "close":
@@ -60,7 +63,7 @@ def parse(text: str) -> list[Command]:
                 commands.append(Command(name.text.lower(), name.line, tuple(words)))
                 words = []
             depth = max(0, depth - 1)
-        elif kind != "comment" and depth:
+        elif depth:
             words.append(Word(token[kind], line))
         elif kind == "bare":
             name = Word(token[kind], line)

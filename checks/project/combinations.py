@@ -10,6 +10,7 @@ from checks.contract.definition import list_words
 from checks.cpp.file import CppFile
 
 _PARAMETER = re.compile(rb'(?:\b(\w++)\s*+(?:->|\.)\s*)?\b(Input|Output)\s*\(\s*"([^"]*)"\s*\)([^;]*)')
+_ADDED = re.compile(rb"OP_ADD(?<!\wOP_ADD)\s*\(\s*(\w+)")
 _DTYPES = re.compile(rb"\.\s*DataType\s*\(([^()]*)\)")
 
 
@@ -19,6 +20,12 @@ class Parameter(NamedTuple):
 
 
 Table = dict[Parameter, list[str]]
+
+
+def added_type(file: CppFile) -> str | None:
+    """The operator that a definition registers, if there is just one."""
+    added = _ADDED.findall(file.source.code)
+    return added[0].decode() if len(added) == 1 else None
 
 
 def dtype_tables(file: CppFile) -> list[Table]:

@@ -9,6 +9,9 @@ from checks.context import Context, fact
 from checks.project.cmake import Command, Word, commands_of
 
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
+# Variables multiply the words. A real file has a few calls of some tens of words.
+_MAX_CALLS = 20
+_MAX_WORDS = 200
 
 
 class Module(NamedTuple):
@@ -38,20 +41,21 @@ def modules(context: Context, operator: str) -> list[Module]:
     section = context.profile.section("build")
     found: list[Module] = []
     for path in (f"{operator}/{name}" for name in section["module-files"]):
-        commands = _expanded(commands_of(context, path)) if context.read(path) else []
-        found += [Module(path, command) for command in commands if command.name in section["module-commands"]]
+        commands = commands_of(context, path) if context.read(path) else []
+        calls = [command for command in commands if command.name in section["module-commands"]]
+        found += [Module(path, call) for call in _expanded(calls[:_MAX_CALLS], commands)]
         if found and all(command.name != "add_subdirectory" for command in commands):
             break  # the build never reads the files below this one
     return found
 
 
-def _expanded(commands: list[Command]) -> list[Command]:
+def _expanded(calls: list[Command], commands: list[Command]) -> list[Command]:
     """A variable that the file sets just once, and changes in no other way, gives way to its words."""
     values: dict[str, tuple[Word, ...] | None] = {}
     for command in commands:
         if command.name == "set" and command.words:
             name = command.words[0].text
-            values[name] = None if name in values else command.words[1:100]
+            values[name] = None if name in values else command.words[1:_MAX_WORDS]
         elif command.name == "list" and len(command.words) > 1:
             values[command.words[1].text] = None
 
@@ -59,4 +63,6 @@ def _expanded(commands: list[Command]) -> list[Command]:
         variable = _VARIABLE.fullmatch(word.text)
         return (variable and values.get(variable[1])) or (word,)
 
-    return [one._replace(words=tuple(part for word in one.words for part in filled(word))) for one in commands]
+    return [
+        one._replace(words=tuple(part for word in one.words[:_MAX_WORDS] for part in filled(word))) for one in calls
+    ]

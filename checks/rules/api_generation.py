@@ -6,7 +6,7 @@ easily releases an interface that must then be supported. Operators under `exper
 
 ## Bad
 
-With no page in `docs/` that names `aclnnBlend`:
+With no page in `docs/` that is named `aclnnBlend.md` or gives its prototype:
 
 ```cmake
 add_modules_sources(OPTYPE blend ACLNNTYPE aclnn)
@@ -46,16 +46,20 @@ class ApiGeneration(OperatorRule):
         if operator.partition("/")[0] in section["unreleased-folders"]:
             return
         on, off, keyword = section["api-generated"], section["api-not-generated"], section["module-keywords"]["api"]
+        firsts: dict[str, tuple[str, int]] = {}  # both arms of an `if` may make the call
         for module in modules(context, operator):
             for stem, mode in zip(module.values(context, "types"), module.values(context, "api"), strict=False):
-                for api in _undocumented(context, operator, stem.text) if mode.text == on else ():
-                    message = Text(
-                        f"`{keyword} {on}` generates and ships the public API `{api}`, which no page in `docs/` "
-                        f"describes. Use `{off}` if it is not meant to be public, or add its page.",
-                        f"`{keyword} {on}` 会自动生成并发布对外接口 `{api}`，但 `docs/` 中没有它的文档。"
-                        f"若不应对外开放，请改为 `{off}`；否则请补充文档。",
-                    )
-                    yield Hit(module.path, mode.line, message)
+                if mode.text == on:
+                    firsts.setdefault(stem.text, (module.path, mode.line))
+        for stem_name, (path, line) in firsts.items():
+            for api in _undocumented(context, operator, stem_name):
+                message = Text(
+                    f"`{keyword} {on}` generates and ships the public API `{api}`, which no page in `docs/` "
+                    f"describes. Use `{off}` if it is not meant to be public, or add its page.",
+                    f"`{keyword} {on}` 会自动生成并发布对外接口 `{api}`，但 `docs/` 中没有它的文档。"
+                    f"若不应对外开放，请改为 `{off}`；否则请补充文档。",
+                )
+                yield Hit(path, line, message)
 
 
 def _undocumented(context: Context, operator: str, stem: str) -> Iterator[str]:
@@ -66,5 +70,6 @@ def _undocumented(context: Context, operator: str, stem: str) -> Iterator[str]:
             for name in _REGISTERED.findall(context.read(place.path) or b""):
                 api = faults["api-prefix"] + name.decode()
                 entry = (api + faults["first-stage"]).encode().lower()
-                if not any(entry in (context.read(page.path) or b"").lower() for page in pages):
+                is_named = any(page.name.lower() == f"{api.lower()}.md" for page in pages)
+                if not is_named and not any(entry in (context.read(page.path) or b"").lower() for page in pages):
                     yield api

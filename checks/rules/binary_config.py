@@ -36,12 +36,11 @@ from checks.context import Context
 from checks.cpp.file import CppFile, cpp_file
 from checks.layout import Place
 from checks.project.binaries import Binary, binaries_of
-from checks.project.combinations import Table, dtype_tables
+from checks.project.combinations import Table, added_type, dtype_tables
 from checks.rule import Hit, Note, OperatorRule
 from checks.rules._text import line_at, quote_text
 from checks.text import Text
 
-_ADDED = re.compile(rb"\bOP_ADD\s*\(\s*(\w+)")
 _SECTION = re.compile(rb"^\[(\w+)\]", re.MULTILINE)
 _SETTING = re.compile(rb"^(\w+)[ \t]*=[ \t]*(\w+)", re.MULTILINE)
 
@@ -60,14 +59,14 @@ class BinaryConfig(OperatorRule):
         if len(defining) != 1:
             return
         definition = cpp_file(context, defining[0])
-        added = _ADDED.findall(definition.source.code)
-        if len(added) != 1:
+        added = added_type(definition)
+        if added is None:
             return
         # An API that is written by hand chooses among the kernels without asking the definition.
         tables = [] if any(one.layer == "api" and one.is_cpp for one in places) else dtype_tables(definition)
         for place in (one for one in places if one.layer == "host"):
             if place.name.endswith(section["key-file-ending"]):
-                yield from _foreign_section(context, place, added[0].decode())
+                yield from _foreign_section(context, place, added)
             elif place.name.endswith(section["binary-file-ending"]) and context.read(place.path):
                 yield from _check_binaries(context, place, definition, tables)
 

@@ -18,20 +18,27 @@ Nothing is run. JSON with one object on each line is accepted. A script with `im
 
 from __future__ import annotations
 
-import ast
 import builtins
 import json
 import re
-import symtable
 import warnings
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from checks.context import Context
+from checks.context import Context, Skip
 from checks.layout import Place
 from checks.rule import FileRule, Hit
 from checks.rules._text import limited, quote_text
 from checks.text import Text
 
+if TYPE_CHECKING:
+    from symtable import SymbolTable
+
+# Python's parser takes some hundred bytes of memory for each one of a dense script.
+_MAX_SCRIPT = 256 << 10
+# Each look-up of a name goes through all the scopes inside its own.
+_MAX_LOOKUP_STEPS = 5_000_000
+_TOO_LARGE = Text("too large a script to check", "脚本过大，未检查")
 _MAKES_NAMES = re.compile(r"import\s+\*|\b(?:globals|locals|exec)\(|\bNameError\b")
 _BUILT_IN = frozenset(dir(builtins))
 
@@ -69,6 +76,11 @@ def _check_json(place: Place, text: str) -> Iterator[Hit]:
 
 
 def _check_python(place: Place, text: str) -> Iterator[Hit]:
+    import ast
+    import symtable
+
+    if len(text) > _MAX_SCRIPT:
+        raise Skip(place.path, _TOO_LARGE)
     try:
         with warnings.catch_warnings(action="ignore"):
             module = symtable.symtable(text, "", "exec")
@@ -76,15 +88,18 @@ def _check_python(place: Place, text: str) -> Iterator[Hit]:
         yield _unparsed(place, text, error.lineno, error.msg)
         return
     except (ValueError, MemoryError):  # the parser's own limits
-        return
-    undefined = _undefined(module)
+        raise Skip(place.path, Text("beyond the limits of Python's parser", "超出 Python 解析器的限制")) from None
+    undefined = _undefined(place, module)
     if not undefined or _MAKES_NAMES.search(text):
         return
     with warnings.catch_warnings(action="ignore"):
         tree = ast.parse(text)
+    uses: dict[str, list[int]] = {name: [] for name in undefined}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Name) and node.id in uses:
+            uses[node.id].append(node.lineno)
     for name, first in undefined.items():
-        uses = (node.lineno for node in ast.walk(tree) if isinstance(node, ast.Name) and node.id == name)
-        line = min((at for at in uses if at >= first), default=max(first, 1))
+        line = min((at for at in uses[name] if at >= first), default=max(first, 1))
         message = Text(
             f"Nothing defines {quote_text(name)}, so this raises `NameError`. Define or import it, or correct it.",
             f"{quote_text(name)} 未定义，运行到此处会抛出 `NameError`。请定义或导入它，或更正名称。",
@@ -92,13 +107,16 @@ def _check_python(place: Place, text: str) -> Iterator[Hit]:
         yield Hit(place.path, line, message)
 
 
-def _undefined(module: symtable.SymbolTable) -> dict[str, int]:
+def _undefined(place: Place, module: SymbolTable) -> dict[str, int]:
     """Each global name that is read and never bound, with the line of the first scope that reads it."""
     scopes, bound = [module], set(_BUILT_IN)
     read: dict[str, int] = {}
     for scope in scopes:
-        scopes += scope.get_children()
-        for symbol in scope.get_symbols():
+        inner, names = scope.get_children(), scope.get_identifiers()
+        if len(inner) * len(names) > _MAX_LOOKUP_STEPS:
+            raise Skip(place.path, _TOO_LARGE)
+        scopes += inner
+        for symbol in (scope.lookup(name) for name in names if name not in bound):
             if scope is not module and not symbol.is_global():
                 continue
             if symbol.is_assigned() or symbol.is_imported() or symbol.is_parameter():

@@ -20,16 +20,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from checks.context import Context
+from checks.context import Context, Skip
 from checks.cpp.file import CppFile, cpp_file
 from checks.layout import Place
 from checks.project.includes import preprocessed
 from checks.rule import FileRule, Hit, Note
+from checks.rules._code import is_host_side
 from checks.rules._text import limited, quote_text
 from checks.text import Text
 
 _CONDITION = re.compile(rb"#[ \t]*(?:el)?if[ (]([^\n/]{1,400})")
 _COMPARED = re.compile(rb"[=<>] *\(?([A-Z][A-Z0-9_]+)\b(?! *\()")
+_MAX_COMPARED = 500
 
 
 class IfConstant(FileRule):
@@ -38,21 +40,24 @@ class IfConstant(FileRule):
     title = Text("An #if tests a C++ constant", "#if 中使用了 C++ 常量")
 
     def examines(self, place: Place) -> bool:
-        return place.is_cpp and place.layer in ("host", "api", "graph", "other")
+        return is_host_side(place)
 
     @limited
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
-        for condition in _CONDITION.finditer(context.require(place.path)):
-            for name in dict.fromkeys(_COMPARED.findall(condition[1])):
-                file = cpp_file(context, place.path)
-                note = _constant(file, name)
-                if note and preprocessed(context, place.path).has_directive(condition.start()):
-                    quoted = quote_text(name.decode())
-                    message = Text(
-                        f"{quoted} is a C++ constant, which `#if` takes for 0. Use a macro or the number.",
-                        f"{quoted} 是 C++ 常量，在 `#if` 中会被当作 0。请改用宏或字面量。",
-                    )
-                    yield Hit(place.path, file.line(condition.start()), message, related=(note,))
+        conditions = _CONDITION.finditer(context.require(place.path))
+        compared = [(one, name) for one in conditions for name in dict.fromkeys(_COMPARED.findall(one[1]))]
+        if len(compared) > _MAX_COMPARED:
+            raise Skip(place.path, Text("has too many `#if` conditions to check", "`#if` 条件过多，未检查"))
+        for condition, name in compared:
+            file = cpp_file(context, place.path)
+            note = _constant(file, name)
+            if note and preprocessed(context, place.path).has_directive(condition.start()):
+                quoted = quote_text(name.decode())
+                message = Text(
+                    f"{quoted} is a C++ constant, which `#if` takes for 0. Use a macro or the number.",
+                    f"{quoted} 是 C++ 常量，在 `#if` 中会被当作 0。请改用宏或字面量。",
+                )
+                yield Hit(place.path, file.line(condition.start()), message, related=(note,))
 
 
 def _constant(file: CppFile, name: bytes) -> Note | None:

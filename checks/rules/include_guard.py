@@ -3,9 +3,9 @@
 Without a guard, a header that is reached twice defines everything twice. Of two headers with one guard, the second to
 be included is silently empty. Both show only later, as baffling errors in a file that is not at fault.
 
-A header that defines no type, function or constant needs no guard. A guard counts as copied if another header of the
-operator has it too, or if it ends like the file's name and shares no other word with the file's path.
-Tests are not checked.
+A header that defines no type, function or constant needs no guard, nor does a fragment that is included after its
+includer's own definitions. A guard counts as copied if another header of the operator has it too, or if it ends like
+the file's name and shares no other word with the file's path. Tests are not checked.
 
 ## Bad
 
@@ -34,12 +34,13 @@ from checks.context import Context, fact, file_fact
 from checks.cpp.source import source_of
 from checks.layout import Place
 from checks.profile import Profile
-from checks.project.includes import preprocessed
+from checks.project.includes import preprocessed, quoted_includes
 from checks.rule import FileRule, Hit, Note
 from checks.rules._text import line_at, quote_text
 from checks.text import Text
 
 _GUARD = re.compile(rb"#[ \t]*ifndef[ \t]+(\w+)[^\n]*+\s*+#[ \t]*define[ \t]+(\w+)[ \t]*(?:$|/)", re.MULTILINE)
+_CLOSED = re.compile(rb"[^\n]*+\s*+#[ \t]*(?:endif|else)")
 _ONCE = re.compile(rb"#[ \t]*pragma[ \t]+once")
 _DEFINITION = re.compile(rb"\b(?:(?:struct|class|enum)\s+\w+\s*+[{:]|constexpr\b|inline\b)")
 _WORD = re.compile(r"[a-z]+")
@@ -74,13 +75,19 @@ def _is_header(place: Place) -> bool:
 def _guard(data: bytes, path: str, profile: Profile) -> re.Match[bytes] | None:
     """The first condition of the file, if it has the form of a guard."""
     first = data.find(b"#if")
-    return _GUARD.match(data, first) if first >= 0 else None
+    guard = _GUARD.match(data, first) if first >= 0 else None
+    # One that holds nothing but its `#define` sets a switch or a default.
+    return None if guard and _CLOSED.match(data, guard.end()) else guard
 
 
 def _unguarded(context: Context, place: Place) -> Iterator[Hit]:
     file, code = preprocessed(context, place.path), source_of(context, place.path).code
     definition = _DEFINITION.search(code)
-    if definition and not any(one.name.startswith("if") and one.start < definition.start() for one in file.directives):
+    if definition is None or any(
+        one.name.startswith("if") and one.start < definition.start() for one in file.directives
+    ):
+        return
+    if not _is_fragment(context, place):
         message = Text(
             "This header has no include guard, so including it twice defines everything twice. "
             "Put it between `#ifndef`, `#define` and `#endif`, with a name that no other header has.",
@@ -88,6 +95,19 @@ def _unguarded(context: Context, place: Place) -> Iterator[Hit]:
         )
         first = min([definition.start(), *(one.start for one in file.directives[:1])])
         yield Hit(place.path, line_at(code, first), message, key="missing")
+
+
+def _is_fragment(context: Context, header: Place) -> bool:
+    """Whether one file of the operator includes it, and only after definitions of its own."""
+    others = context.files(header.operator) if header.operator else ()
+    uses = [
+        (other.path, include.start)
+        for other in others
+        if other.is_cpp and other.layer != "tests" and context.read(other.path)
+        for include in quoted_includes(context, other.path)
+        if include.name.rpartition("/")[2] == header.name
+    ]
+    return len(uses) == 1 and _DEFINITION.search(source_of(context, uses[0][0]).code, 0, uses[0][1]) is not None
 
 
 def _fault(context: Context, place: Place, guard: re.Match[bytes]) -> tuple[Text, tuple[Note, ...]] | None:

@@ -98,7 +98,10 @@ def _leaves_stage(context: Context, place: Place, name: str) -> bool:
     target = beside(place.path, name)
     # The copies are in the build folder, so a path that climbs to the repository's root may hold there too.
     is_foreign = not target.startswith(f"{place.operator}/") and name.lstrip("./") != target and context.exists(target)
-    return is_foreign and context.place(target).layer == "kernel" and not _is_staged(context, place, name)
+    if not is_foreign or context.place(target).layer != "kernel" or _is_staged(context, place, name):
+        return False
+    section = context.profile.section("build")
+    return section["whole-staging-command"].encode() not in (context.read(section["module-definitions"]) or b"")
 
 
 def _unstaged(name: str) -> Text:

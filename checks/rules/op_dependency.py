@@ -27,8 +27,9 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from checks.context import Context, fact
+from checks.context import Context, fact, file_fact
 from checks.layout import Place
+from checks.profile import Profile
 from checks.project.includes import beside, is_staged, operator_named, preprocessed, quoted_includes, staged
 from checks.project.module import modules
 from checks.rule import FileRule, Hit, Note
@@ -36,8 +37,8 @@ from checks.rules._text import line_at, quote_text
 from checks.text import Text
 
 # The function, or the class of the method, that a definition at the left margin is of.
-_DEFINED = re.compile(rb"^(?!static|inline)[\w:]++[ *&]++(\w++)(?:::\w++)?\(", re.MULTILINE)
-_NAME = re.compile(rb"\w+")
+_DEFINED = re.compile(rb"\n(?!static|inline)[\w:]++[ *&]++(\w++)(?:::\w++)?\(")
+_ONLY_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))
 
 
 class OpDependency(FileRule):
@@ -50,7 +51,7 @@ class OpDependency(FileRule):
 
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         operator = place.operator or ""
-        if place.layer != "build" and not any(_uses(context, place)):
+        if place.layer != "build" and not _uses(context, place):
             return
         own = modules(context, operator)
         # A folder of shared code is built only with the operators that use it.
@@ -84,20 +85,21 @@ def _undeclared(context: Context, operator: str) -> dict[str, tuple[str, int]]:
             declared = _declared(context, operator)
             if (
                 declared is not None
+                and other not in found
                 and other not in declared
                 and preprocessed(context, place.path).has_directive(start)
             ):
-                found.setdefault(other, (place.path, line_at(context.require(place.path), start)))
+                found[other] = place.path, line_at(context.require(place.path), start)
     return found
 
 
-def _uses(context: Context, place: Place) -> Iterator[tuple[str, int]]:
+@fact
+def _uses(context: Context, place: Place) -> list[tuple[str, int]]:
     """The other operators that have to be built for a file's includes to work, each with the include's offset."""
     exempt = (posixpath.basename(place.operator or ""), *context.profile.section("build")["staged-shared-folders"])
     owners = _kernel_owners if place.layer == "kernel" else _host_owners
-    for name, start in quoted_includes(context, place.path):
-        if name.count("/") > 1:
-            yield from ((owner, start) for owner in owners(context, place, name) if owner not in exempt)
+    includes = (one for one in quoted_includes(context, place.path) if one.name.count("/") > 1)
+    return [(owner, start) for name, start in includes for owner in owners(context, place, name) if owner not in exempt]
 
 
 def _kernel_owners(context: Context, place: Place, name: str) -> Iterator[str]:
@@ -110,11 +112,20 @@ def _host_owners(context: Context, place: Place, name: str) -> Iterator[str]:
     header = next(filter(context.exists, (beside(place.path, name), name)), None)
     target = context.place(header) if header else None
     if target and target.layer == "host" and target.operator not in (None, place.operator):
-        stem = posixpath.splitext(target.path)[0]
-        defined = set(_DEFINED.findall(context.read(f"{stem}.cpp") or b""))
-        declared, own = (set(_NAME.findall(context.read(path) or b"")) for path in (target.path, place.path))
-        if (defined & declared & own) - set(_DEFINED.findall(context.require(place.path))):
+        source = f"{posixpath.splitext(target.path)[0]}.cpp"
+        used = _defined(context, source) & _names(context, place.path) if context.read(source) else set()
+        if used and context.read(target.path) and (used & _names(context, target.path)) - _defined(context, place.path):
             yield posixpath.basename(target.operator or "")
+
+
+@file_fact
+def _defined(data: bytes, path: str, profile: Profile) -> set[bytes]:
+    return set(_DEFINED.findall(b"\n" + data))
+
+
+@file_fact
+def _names(data: bytes, path: str, profile: Profile) -> set[bytes]:
+    return set(data.translate(_ONLY_WORDS).split())
 
 
 @fact

@@ -30,12 +30,11 @@ from checks.contract.registration import Registration, prototypes
 from checks.contract.vocabulary import Vocabulary
 from checks.cpp.file import cpp_file
 from checks.layout import Place
-from checks.project.combinations import Parameter, Table, dtype_tables
+from checks.project.combinations import Parameter, Table, added_type, dtype_tables
 from checks.rule import Hit, Note, OperatorRule
 from checks.rules._text import quote_text
 from checks.text import Text
 
-_ADDED = re.compile(rb"\bOP_ADD\s*\(\s*(\w+)")
 _PLAIN_LIST = re.compile(rb"\w+\s*,\s*(?:ge::)?TensorType\s*\(\s*\{([\w\s:,]*)\}\s*\)\s*\)")
 
 
@@ -51,8 +50,8 @@ class ProtoDtype(OperatorRule):
         files = [cpp_file(context, place.path) for place in context.files(operator) if self.examines(place)]
         declared = [one for file in files if file.path.endswith(".h") for one in prototypes(file)]
         for file in files if declared else ():
-            added = _ADDED.findall(file.source.code)
-            namesakes = [one for one in declared if [one.name.encode()] == added]
+            added = added_type(file)
+            namesakes = [one for one in declared if one.name == added]
             if len(namesakes) == 1:
                 note = Note(file.path, file.line(file.source.code.find(b"DataType(")), Text("the definition", "OpDef"))
                 yield from _lacking(context, operator, namesakes[0], dtype_tables(file), note)

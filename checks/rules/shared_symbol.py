@@ -32,7 +32,7 @@ from checks.rule import FileRule, Hit
 from checks.rules._text import limited, quote_text
 from checks.text import Text
 
-_SCOPE = re.compile(rb"namespace\s+([\w:]*)\s*\{|[{}]")
+_SCOPE = re.compile(rb"namespace\s++([\w:]*+)\s*+\{|[{}]")
 
 
 def _definition(profile: Profile) -> re.Pattern[bytes]:

@@ -34,9 +34,9 @@ from checks.rule import FileRule, Hit, Note
 from checks.rules._text import limited, line_at, quote_text
 from checks.text import Text
 
-_SOURCE = re.compile(r"\$\{(\w+)\}/([\w./]+\.(?:cpp|cc|h))")
-_COPY = re.compile(rb'"cp +-\w+ +(?:"\s*")?(?:\.\./)++([\w/]+/tests/[\w/]+)[ "]')
-_ITEM = re.compile(r"""( *)- +["']?([^\s"'#]+)["']?\s*(?:#.*)?""")
+_SOURCE = re.compile(r"\$\{(\w+)\}/([\w./]{1,400}\.(?:cpp|cc|h))")
+_COPY = re.compile(rb'"cp +-\w+ +(?:"\s*")?(?:\.\./)++(?=[\w/]{1,400}/tests/\w)([\w/]{1,400}+)[ "]')
+_ITEM = re.compile(r"""( *)- +["']?([^\s"'#]{1,400})["']?\s*(?:#.*)?""")
 
 
 class StalePath(FileRule):
@@ -68,16 +68,17 @@ def _missing(place: Place, line: int, path: str) -> Hit:
 
 
 def _sources(context: Context, place: Place) -> Iterator[Hit]:
-    if b"DIR}/" not in context.require(place.path):
+    if not _SOURCE.search(context.require(place.path).decode()):
         return
     commands = commands_of(context, place.path)
     roots = dict.fromkeys(context.profile.section("build")["root-variables"], "")
     if any(command.name == "project" for command in commands) or place.layer == "examples":
         roots = {}  # it may be a project of its own
     roots["CMAKE_CURRENT_SOURCE_DIR"] = posixpath.dirname(place.path)
-    # A path that is tested for, or made by the build, need not be there.
+    # A path that is tested for, left out, or made by the build, need not be there.
     using = ("set", "list", "target_sources", "add_library", "add_executable")
-    excused = {word.text for command in commands if command.name not in using for word in command.words}
+    excusing = (one for one in commands if one.name not in using or "REMOVE_ITEM" in dict(one.words))
+    excused = {word.text for command in excusing for word in command.words}
     for word in (word for command in commands if command.name in using for word in command.words):
         source = _SOURCE.fullmatch(word.text)
         if source and source[1] in roots and word.text not in excused:

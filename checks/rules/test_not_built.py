@@ -26,10 +26,11 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from checks.context import Context, fact
+from checks.context import Context, fact, file_fact
 from checks.cpp.source import source_of
 from checks.layout import Place
-from checks.project.cmake import commands_of, is_cmake
+from checks.profile import Profile
+from checks.project.cmake import commands_of, is_cmake, parse
 from checks.rule import FileRule, Hit
 from checks.rules._text import line_at, quote_text
 from checks.text import Text
@@ -72,7 +73,8 @@ def _fault(context: Context, test: Place) -> Text | None:
             "Add or uncomment that call, or remove the test.",
             f"该测试不会被编译执行：本算子的 CMake 文件都没有调用 `{call}`。请补上或取消注释，或删除该测试。",
         )
-    patterns = _collected(context) if kind["collected"] else []
+    definitions = context.profile.section("build")["test-definitions"]
+    patterns = _collected(context, definitions) if kind["collected"] and context.read(definitions) else []
     if patterns and not any(fnmatch.fnmatchcase(test.name, pattern) for pattern in patterns):
         listed = ", ".join(map(quote_text, patterns))
         return Text(
@@ -89,10 +91,9 @@ def _called(context: Context, operator: str) -> set[str]:
     return {command.name for path in files for command in commands_of(context, path)}
 
 
-@fact
-def _collected(context: Context) -> list[str]:
+@file_fact
+def _collected(data: bytes, path: str, profile: Profile) -> list[str]:
     """The names that the repository's test build looks for with a wildcard."""
-    path = context.profile.section("build")["test-definitions"]
-    commands = commands_of(context, path) if context.read(path) else []
+    commands = parse(data.decode())
     names = {posixpath.basename(word.text) for command in commands if command.name == "file" for word in command.words}
     return sorted(name for name in names if re.fullmatch(r"test_(?:\w*\*){1,3}\w*\.cpp", name))

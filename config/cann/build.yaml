@@ -16,6 +16,8 @@ unreleased-folders: [experimental, scripts]
 # and the folders there that hold shared files instead.
 kernel-folder: op_kernel
 staged-shared-folders: [common, inc]
+# A repository that defines this call in `module-definitions` copies operators whole, kernel folder and all.
+whole-staging-command: add_ops_src_copy
 # Besides each folder above a file, these below it may be on the include path.
 searched-folders: [op_host, op_api, op_host/op_api, op_kernel, op_kernel/arch35, common/inc, common/inc/op_host,
                    common/inc/op_api, tests/ut/common, tests/ut/op_kernel, tests/ut/op_api/stub]
@@ -26,7 +28,7 @@ standard-headers:
               transform, reverse, remove_if, copy_if, min_element, max_element, clamp, is_sorted, binary_search]
   numeric: [accumulate, iota, gcd, lcm, partial_sum, inner_product]
 # The toolkit's headers that include those themselves.
-standard-header-providers: '(^|/)(opdev|aclnn_kernels|atvoss)/|math_util\.h$|op_api_ut_common/'
+standard-header-providers: '(^|/)(opdev|aclnn_kernels|atvoss)/|math_util\.h$|op_api_ut_common/|^bits/stdc\+\+\.h$'
 
 # The chips that can be built for.
 chips: [ascend031, ascend035, ascend310b, ascend310p, ascend350, ascend910, ascend910_55, ascend910_93, ascend910b,

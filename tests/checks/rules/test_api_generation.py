@@ -40,3 +40,14 @@ def test_a_file_below_counts_only_if_the_build_reads_it(more, count):
         "math/blend/op_host/blend_def.cpp": "class Blend : public OpDef {};\n",
     }
     assert len(hits("api-generation", files)) == count
+
+
+@pytest.mark.parametrize(("page", "count"), [("aclnnBlend.md", 0), ("aclnnBlendV2.md", 1)])
+def test_a_page_of_the_apis_name_counts_and_two_calls_are_one_fault(page, count):
+    call = "add_modules_sources(OPTYPE blend ACLNNTYPE aclnn)\n"
+    files = {
+        "math/blend/CMakeLists.txt": f"if(OPEN)\n{call}else()\n{call}endif()\n",
+        "math/blend/op_host/blend_def.cpp": "class Blend : public OpDef {};\n",
+        f"math/blend/docs/{page}": "See the website.\n",
+    }
+    assert len(hits("api-generation", files)) == count

@@ -1,5 +1,6 @@
 import pytest
 
+from checks.context import Skip
 from tests.support.rules import hits
 
 
@@ -31,3 +32,20 @@ def test_faults(path, text, line, part):
 )
 def test_near_misses(path, text):
     assert hits("file-syntax", {path: text}) == []
+
+
+def test_a_script_is_never_run_and_its_warnings_are_not_shown(tmp_path, recwarn, capfd):
+    mark = tmp_path / "ran"
+    text = f"# coding: no-such-codec\nopen({str(mark)!r}, 'w')\nprint('\\d' is 1, 9**9**9**9, missing)\n"
+    assert [hit.line for hit in hits("file-syntax", {"a.py": text})] == [3]
+    assert (mark.exists(), list(recwarn), tuple(capfd.readouterr())) == (False, [], ("", ""))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["a\n" * 200_000, "-" * 100_000 + "a\n", "".join(f"def f{n}(): pass\n" for n in range(3000))],
+    ids=["long", "deep", "many scopes"],
+)
+def test_a_script_beyond_the_limits_is_skipped_and_not_passed(text):
+    with pytest.raises(Skip):
+        hits("file-syntax", {"a.py": text})

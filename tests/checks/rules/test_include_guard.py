@@ -35,6 +35,7 @@ def test_faults(text, part):
         guarded("TILING_DATA_H"),
         f"#pragma once\n{BODY}",
         f"#if !defined(A)\n#define A\n{BODY}#endif\n",
+        f"#ifndef ON_DEVICE\n#define ON_HOST\n#endif\n{guarded('BLEND_TWO_H')}",
         "DECLARE_KEYS(Blend, 1);\n",
     ],
 )
@@ -50,3 +51,8 @@ def test_a_guard_shared_by_headers_of_one_build():
     text = guarded("BLEND_H")
     assert ["also that of" in message for message in found(text, {"other.h": text})] == [True, True]
     assert found(text, {"arch35/other.h": text}) == []
+
+
+@pytest.mark.parametrize(("form", "count"), [("struct Own {{}};\n{}", 0), ("{}struct Own {{}};\n", 1)])
+def test_a_fragment_that_follows_its_includers_definitions_needs_no_guard(form, count):
+    assert len(found(BODY, {"whole.cpp": form.format('#include "blend_two_tiling_data.h"\n')})) == count

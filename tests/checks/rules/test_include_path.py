@@ -64,3 +64,11 @@ def test_paths_that_may_lead_somewhere(path, name):
 )
 def test_only_what_is_always_compiled_counts(form, count):
     assert len(found("op_host/a.h", "../gone/b.h", form)) == count
+
+
+def test_a_repository_that_stages_operators_whole_keeps_the_kernel_folder():
+    files = {
+        "math/blend/op_kernel/a.cpp": '#include "../../scale/op_kernel/arch35/scale.h"\n',
+        "cmake/func.cmake": "function(add_ops_src_copy)\nendfunction()\n",
+    }
+    assert hits("include-path", TREE | files) == []

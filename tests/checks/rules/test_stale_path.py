@@ -41,3 +41,7 @@ def test_faults(path, text, line, part):
 )
 def test_near_misses(path, text):
     assert found(path, text) == []
+
+
+def test_a_file_that_is_taken_out_of_a_list_need_not_be_there():
+    assert hits("stale-path", {"CMakeLists.txt": "list(REMOVE_ITEM ALL ${CMAKE_CURRENT_SOURCE_DIR}/a.cpp)\n"}) == []
