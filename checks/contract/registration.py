@@ -57,7 +57,7 @@ def prototypes(file: CppFile) -> Iterator[Registration]:
             kind, name = _KINDS[match[2].lower()], match[3].decode()
             presence = _PRESENCES[match[1] or (b"OPTIONAL" if kind == "attribute" else b"REQUIRED")]
             entry = Entry(kind, name, presence, match.start(3))
-            end = _closing_nearby(code, match.end()) if kind == "attribute" else 0
+            end = closing(code, match.end(), min(match.end() + _MAX_ENTRY, found.end(2)))
             parts = split_commas(code[match.start(3) : end]) if kind == "attribute" else []
             if len(parts) >= 2:
                 default = (match.start(3) + len(parts[0]) + len(parts[1]) + 2, end) if len(parts) > 2 else None
@@ -92,10 +92,6 @@ def definitions(file: CppFile) -> Iterator[Registration]:
                 yield Registration(found[1].decode(), file, found.start(), list(entries.values()))
 
 
-def _closing_nearby(code: bytes, start: int) -> int:
-    return start + closing(code[start : start + _MAX_ENTRY], 0)
-
-
 def _declared(file: CppFile, match: re.Match[bytes]) -> Entry:
     code = file.source.code
     name = file.source.data[match.start(2) : match.end(2)].split(b'"')[1].decode()
@@ -104,7 +100,7 @@ def _declared(file: CppFile, match: re.Match[bytes]) -> Entry:
     value = _VALUE.search(code, match.start(3), match.end(3)) if entry.kind == "attribute" else None
     if value is None:
         return entry
-    end = _closing_nearby(code, value.end())
+    end = closing(code, value.end(), match.end(3))
     return entry._replace(
         type=value[1].decode(), default=(value.end(), end) if code[value.end() : end].strip() else None
     )

@@ -7,13 +7,13 @@ import re
 from typing import NamedTuple
 
 from checks.context import file_fact
+from checks.cpp.lazy import lazy_pattern
 from checks.docs.markup import local_target
-from checks.docs.patterns import deferred
 from checks.profile import Profile
 
-_API_ROW = deferred(r"\|\s*+\[[^\[\]]*+\]\(([^\s()]++)\)\s*+\|")
-_WORD = deferred(r"\w+", re.A)
-_OPERATOR_ROW = deferred(
+_API_ROW = lazy_pattern(r"\|\s*+\[[^\[\]]*+\]\(([^\s()]++)\)\s*+\|")
+_WORD = lazy_pattern(r"\w+", re.A)
+_OPERATOR_ROW = lazy_pattern(
     r'<td>(\w++)</td>\s*+<td><a href="([^"<>]{1,300}+)">[^<]*+</a></td>\s*+<td>([^<]*+)</td>', re.A
 )
 _CROSSES = ("×", "✗", "&cross;")

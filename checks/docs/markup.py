@@ -9,11 +9,11 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from checks.context import file_fact
-from checks.docs.patterns import deferred
+from checks.cpp.lazy import lazy_pattern
 from checks.profile import Profile
 
 # Every branch starts with a plain byte, which lets the search skip ahead quickly.
-_LITERAL = deferred(
+_LITERAL = lazy_pattern(
     rb"```(?P<ticks>`*)[^`\n]*\n(?s:.*?)(?:^[ \t>]*```(?P=ticks)|\Z)"
     rb"|~~~[^~\n]*\n(?s:.*?)(?:^[ \t>]*~~~|\Z)"
     rb"|`(?P<more>`{0,2})(?!`)[^\n]{1,2000}?`(?P=more)"
@@ -24,17 +24,19 @@ _LITERAL = deferred(
     re.MULTILINE,
 )
 _TO_SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
-_INLINE_LINK = deferred(
+_INLINE_LINK = lazy_pattern(
     rb"""\]\([ \t]*(?:<([^<>\n]+)>|((?:[^\s()]|\([^\s()]*\)){1,1000}+))(?:[ \t]+(?:"[^"\n]*"|'[^'\n]*'))?[ \t]*\)"""
 )
-_DEFINITION = deferred(rb"""\n {0,3}\[(?!\^)[^\[\]\n]+\]:[ \t]*<?([^\s<>]+\.\w+(?:#\S*)?)>?(?:[ \t]+["'(].*)?(?=\n)""")
-_HTML_LINK = deferred(rb"""<(?:a|img)\s[^<>]{0,500}?(?<![\w-])(?:href|src)\s*=\s*(?:"([^"<>\n]+)"|'([^'<>\n]+)')""")
+_DEFINITION = lazy_pattern(
+    rb"""\n {0,3}\[(?!\^)[^\[\]\n]+\]:[ \t]*<?([^\s<>]+\.\w+(?:#\S*)?)>?(?:[ \t]+["'(].*)?(?=\n)"""
+)
+_HTML_LINK = lazy_pattern(rb"""<(?:a|img)\s[^<>]{0,500}?(?<![\w-])(?:href|src)\s*=\s*(?:"([^"<>\n]+)"|'([^'<>\n]+)')""")
 # Most tags are cells and columns with nothing wrong, so a run of those is passed over as one match.
-_TAG = deferred(
+_TAG = lazy_pattern(
     rb"<(?:(?:td[^<>]*+>[^<]*+</td>\s*+<|th(?: [^<>]*+)?>[^<]*+</th>\s*+<|col [^<>]*+>\s*+<)*+)"
     rb"(/?)([a-zA-Z][a-zA-Z0-9]*+)(?:>|\s[^<>]{0,1000}+>|/>)"
 )
-_ELSEWHERE = deferred(r"[a-zA-Z][\w+.-]*:|//|www\.|#|.*[{}$<>*]")
+_ELSEWHERE = lazy_pattern(r"[a-zA-Z][\w+.-]*:|//|www\.|#|.*[{}$<>*]")
 
 
 class Link(NamedTuple):

@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 from checks.context import Context, fact, file_fact
 from checks.cpp import masking
-from checks.docs.patterns import deferred
+from checks.cpp.lazy import lazy_pattern
 from checks.layout import Place
 from checks.profile import Profile
 
-_FENCED = deferred(rb"```(?i:c\+\+|cpp)[ \t]*\n((?:[^`]++|`(?!``))*+)```")
+_FENCED = lazy_pattern(rb"```(?i:c\+\+|cpp)[ \t]*\n((?:[^`]++|`(?!``))*+)```")
 _MAX_TENSORS = 200
 _MAX_PROGRAMS = 20  # on a page
 # A function that returns a status: its name, and its parameters if none has a default.
-DECLARATION = deferred(rb"Status\s++(\w++)\s*+\((?:([^()=]*+)\)\s*+;)?")
+DECLARATION = lazy_pattern(rb"Status\s++(\w++)\s*+\((?:([^()=]*+)\)\s*+;)?")
 
 
 class Template:

@@ -30,15 +30,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from checks.context import Context
-from checks.docs.patterns import deferred
+from checks.cpp.lazy import lazy_pattern
 from checks.layout import Place
 from checks.rule import FileRule, Hit
 from checks.rules._text import line_at
 from checks.text import Text
 
-_FENCE = deferred(rb"(```++)([^`\n]*+)(?=\n)")
-_BEFORE_FENCE = deferred(rb"[ \t>]*+(?:(?:[-*+]|\d+\.)[ \t]++)?")
-_NOT_CODE = deferred(rb"```|\n(?:## |\| |<!--)")
+_FENCE = lazy_pattern(rb"(```++)([^`\n]*+)(?=\n)")
+_BEFORE_FENCE = lazy_pattern(rb"[ \t>]*+(?:(?:[-*+]|\d+\.)[ \t]++)?")
+_NOT_CODE = lazy_pattern(rb"```|\n(?:## |\| |<!--)")
 
 
 class Block(NamedTuple):

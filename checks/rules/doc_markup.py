@@ -27,8 +27,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from checks.context import Context
+from checks.cpp.lazy import lazy_pattern
 from checks.docs.markup import markup_of
-from checks.docs.patterns import deferred
 from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import FileRule, Hit
@@ -38,22 +38,22 @@ from checks.text import Text
 
 Slip = tuple[int, Text]
 
-_BACKTICK = deferred(rb"`(?<=[^`\n]`)(?!`)")  # at the start of a line it may be meant as a fence
-_BOLD = deferred(rb"\*\*(?<![ -~]\*\*)(?<!\n\*\*)(?!\*)")  # after Chinese; after a name it is a pointer or a power
-_PRODUCT = deferred(
+_BACKTICK = lazy_pattern(rb"`(?<=[^`\n]`)(?!`)")  # at the start of a line it may be meant as a fence
+_BOLD = lazy_pattern(rb"\*\*(?<![ -~]\*\*)(?<!\n\*\*)(?!\*)")  # after Chinese; after a name it is a pointer or a power
+_PRODUCT = lazy_pattern(
     rb"\*(?<=[A-Za-z0-9]\*)[A-Za-z0-9][^*\n|]{0,80}+(?<=[A-Za-z0-9])\*(?=[A-Za-z0-9])"
     # What a Markdown formatter makes of `D * H * W`. In English text this is plain emphasis, so Chinese must follow.
     rb"|\*(?<=[A-Za-z0-9] \*)\w{1,30}+\*(?= \w{1,30}+[\xe4-\xef])"
 )
-_PLACEHOLDER = deferred(rb"\*[Xx]+\*")
-_ESCAPED_SUBSCRIPT = deferred(rb"\$[A-Za-z]\\_\{\w+\}\$")
-_SPLIT_ADDRESS = deferred(rb"\]\(\.{0,2}/[^\s()]*+\n[ \t]*+[^\s()]++\)")
-_SPLIT_TABLE = deferred(rb"\|[ \t]*+\n(?:[ \t]*+\n)++[ \t]*+(\|.*\|)[ \t]*+\n(?![ \t]*+[-|: \t]++\n)")
-_CELL_LINK = deferred(rb"\]\(\.{0,2}/?[^\s()]{1,200}\.(?:md|h|cpp)\)")
-_CELL_ESCAPE = deferred(rb"\\_")
-_STARTS_BLOCK = deferred(rb"[ \t>]*+(?:\n|\Z|[-*+] |\d+\. |[|#<])")
-_IN_HTML = deferred(rb"[ \t]*+<(?:td|li|ul)\b")
-_IN_CELL = deferred(rb"[ \t]*+<td\b")
+_PLACEHOLDER = lazy_pattern(rb"\*[Xx]+\*")
+_ESCAPED_SUBSCRIPT = lazy_pattern(rb"\$[A-Za-z]\\_\{\w+\}\$")
+_SPLIT_ADDRESS = lazy_pattern(rb"\]\(\.{0,2}/[^\s()]*+\n[ \t]*+[^\s()]++\)")
+_SPLIT_TABLE = lazy_pattern(rb"\|[ \t]*+\n(?:[ \t]*+\n)++[ \t]*+(\|.*\|)[ \t]*+\n(?![ \t]*+[-|: \t]++\n)")
+_CELL_LINK = lazy_pattern(rb"\]\(\.{0,2}/?[^\s()]{1,200}\.(?:md|h|cpp)\)")
+_CELL_ESCAPE = lazy_pattern(rb"\\_")
+_STARTS_BLOCK = lazy_pattern(rb"[ \t>]*+(?:\n|\Z|[-*+] |\d+\. |[|#<])")
+_IN_HTML = lazy_pattern(rb"[ \t]*+<(?:td|li|ul)\b")
+_IN_CELL = lazy_pattern(rb"[ \t]*+<td\b")
 _MAX_LINE = 5000
 _MAX_PARAGRAPH = 1000
 _MAX_SUSPECTS = 1000  # lines of one kind on a page

@@ -28,8 +28,8 @@ from itertools import islice
 from urllib.parse import unquote
 
 from checks.context import Context, fact
+from checks.cpp.lazy import lazy_pattern
 from checks.docs.markup import local_target, markup_of
-from checks.docs.patterns import deferred
 from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import FileRule, Hit
@@ -37,9 +37,9 @@ from checks.rules._pages import PageKinds, is_readme
 from checks.rules._text import limited, line_at, quote_text
 from checks.text import Text
 
-_TITLE = deferred(rb"\s*+# ++([A-Za-z][\w&\\]{0,500}+)[ \t]*+\n")
-_REGISTERED = deferred(rb"(?:OP_ADD|REG_OP|OP_TYPE_REGISTER)\(\s*(\w+)")
-_VARIANT = deferred(r"inplace|v\d+")
+_TITLE = lazy_pattern(rb"\s*+# ++([A-Za-z][\w&\\]{0,500}+)[ \t]*+\n")
+_REGISTERED = lazy_pattern(rb"(?:OP_ADD|REG_OP|OP_TYPE_REGISTER)\(\s*(\w+)")
+_VARIANT = lazy_pattern(r"inplace|v\d+")
 _MAX_LINKS = 5000
 _MAX_ROW = 2000
 

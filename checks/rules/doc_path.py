@@ -23,7 +23,7 @@ import re
 from collections.abc import Iterator
 
 from checks.context import Context
-from checks.docs.patterns import deferred
+from checks.cpp.lazy import lazy_pattern
 from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import FileRule, Hit
@@ -33,7 +33,7 @@ from checks.text import Text
 
 _SOURCE = r"[\w&.-]{1,100}\.(?:cpp|h|md|py|sh)"
 _BRANCH = "── ".encode()
-_DRAWN = deferred(_BRANCH + rf"(?:[\w-]++/)*+({_SOURCE})(?![\w.])".encode())
+_DRAWN = lazy_pattern(_BRANCH + rf"(?:[\w-]++/)*+({_SOURCE})(?![\w.])".encode())
 _FENCE = b"```"
 _MAX_NAMED = 3
 

@@ -26,19 +26,19 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from checks.context import Context
+from checks.cpp.lazy import lazy_pattern
 from checks.docs.markup import markup_of
-from checks.docs.patterns import deferred
 from checks.layout import Place
 from checks.rule import FileRule, Hit
 from checks.rules._text import limited, line_at
 from checks.text import Text
 
-_HTML_TABLE = deferred(rb"<table\b(?:[^<]++|<(?!/?table\b))*+</table>")
-_RULER = deferred(rb"\n[ \t]*+(?=[|:-])(?!\|\|)(?=[^\n|]*+\|)(?=[^\n-]*+-)[-|: \t]++(?=\n)((?:\n[ \t]*+\|.*)+)")
-_PIPE = deferred(rb"(?<!\\)\|")
-_ROW = deferred(rb"<tr\b(?:[^<]++|<(?!/?tr\b))*+")
-_CELL = deferred(rb"<t[dh]\b[^<>]*>")
-_SPAN = deferred(rb"""(row|col)span\s*=\s*["']?(\d{1,4})""")
+_HTML_TABLE = lazy_pattern(rb"<table\b(?:[^<]++|<(?!/?table\b))*+</table>")
+_RULER = lazy_pattern(rb"\n[ \t]*+(?=[|:-])(?!\|\|)(?=[^\n|]*+\|)(?=[^\n-]*+-)[-|: \t]++(?=\n)((?:\n[ \t]*+\|.*)+)")
+_PIPE = lazy_pattern(rb"(?<!\\)\|")
+_ROW = lazy_pattern(rb"<tr\b(?:[^<]++|<(?!/?tr\b))*+")
+_CELL = lazy_pattern(rb"<t[dh]\b[^<>]*>")
+_SPAN = lazy_pattern(rb"""(row|col)span\s*=\s*["']?(\d{1,4})""")
 _MAX_SPAN = 1000
 
 

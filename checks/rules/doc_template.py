@@ -30,7 +30,7 @@ import re
 from collections.abc import Iterator
 
 from checks.context import Context
-from checks.docs.patterns import deferred
+from checks.cpp.lazy import lazy_pattern
 from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import FileRule, Hit
@@ -38,7 +38,7 @@ from checks.rules._pages import PageKinds, is_readme, page_facets
 from checks.rules._text import line_at
 from checks.text import Text
 
-_CHINESE = deferred(rb"[\xe4-\xe9]")
+_CHINESE = lazy_pattern(rb"[\xe4-\xe9]")
 _OLD_LAYOUT = {
     "old-prototype": Text("each prototype in a `cpp` code block", "函数原型改为 `cpp` 代码块"),
     "old-parameter": Text("the parameters in a table", "参数说明改为表格"),

@@ -26,9 +26,9 @@ import re
 from collections.abc import Iterator
 
 from checks.context import Context
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.source import find_word
 from checks.docs.markup import markup_of
-from checks.docs.patterns import deferred
 from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import FileRule, Hit
@@ -39,11 +39,11 @@ from checks.text import Text
 
 Slip = tuple[int, str, Text]  # the offset, what is written there, and the message
 
-_CHINESE_RUN = deferred(rb"[\x80-\xff][\x80-\xff]{5,}+(?:[Tt]ensor|:)?")
-_SIZED = deferred(r"([a-z]{3,8})(\d{0,3})")
-_LIST = deferred("、(?:[A-Z][A-Z0-9_]{3,15}+、){0,40}+[A-Z][A-Z0-9_]{3,15}+".encode())
-_QUALIFIED = deferred(rb"[/(]|<sup")
-_LAST_WORD = deferred(rb"\w+$")
+_CHINESE_RUN = lazy_pattern(rb"[\x80-\xff][\x80-\xff]{5,}+(?:[Tt]ensor|:)?")
+_SIZED = lazy_pattern(r"([a-z]{3,8})(\d{0,3})")
+_LIST = lazy_pattern("、(?:[A-Z][A-Z0-9_]{3,15}+、){0,40}+[A-Z][A-Z0-9_]{3,15}+".encode())
+_QUALIFIED = lazy_pattern(rb"[/(]|<sup")
+_LAST_WORD = lazy_pattern(rb"\w+$")
 _LANES = ("2", "3", "4")  # as in `float2`, a vector type
 _AROUND = 2
 _MAX_REMEMBERED = 200_000

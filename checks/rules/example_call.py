@@ -23,17 +23,17 @@ from collections.abc import Iterator
 from itertools import islice
 
 from checks.context import Context, fact
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.outline import split_commas
 from checks.cpp.parentheses import closing
 from checks.cpp.source import source_of
-from checks.docs.patterns import deferred
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
 from checks.rules._examples import DECLARATION, api_headers, examples, may_hold_examples
 from checks.rules._text import line_at
 from checks.text import Text
 
-_UNCLEAR = deferred(rb"[<#]|(?<!-)>")  # where a comma may not part two arguments
+_UNCLEAR = lazy_pattern(rb"[<#]|(?<!-)>")  # where a comma may not part two arguments
 _MAX_CALLS = 20
 _MAX_ARGUMENTS = 5000  # bytes
 

@@ -33,7 +33,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from checks.context import Context
-from checks.docs.patterns import deferred
+from checks.cpp.lazy import lazy_pattern
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
 from checks.rules._examples import Example, Tensor, examples, may_hold_examples
@@ -45,10 +45,10 @@ _FLOATS = {b"float": 4, b"double": 8}
 _SIZES = {b"char": 1, b"short": 2, b"int": 4, b"long": 8, **_FLOATS} | {
     b"%sint%d_t" % (sign, 8 * size): size for sign in (b"", b"u") for size in (1, 2, 4, 8)
 }
-_VECTOR = deferred(rb"vector<([\w:]+)>\s+(\w+)\s*(?:=\s*)?(?:\{([^{};]*)\}|\(([^;]{0,200})\))?\s*;")
-_NUMBER = deferred(rb"\s*(-?\d{1,9}(?:\.\d*)?)f?\s*")
-_PRODUCT = deferred(rb"\s*\d{1,9}(?:\s*\*\s*\d{1,9}){0,7}\s*")
-_NUMBER_VARIABLE = deferred(rb"\b(\w++) (\w++) = (-?[\d.]++)f?;")
+_VECTOR = lazy_pattern(rb"vector<([\w:]+)>\s+(\w+)\s*(?:=\s*)?(?:\{([^{};]*)\}|\(([^;]{0,200})\))?\s*;")
+_NUMBER = lazy_pattern(rb"\s*(-?\d{1,9}(?:\.\d*)?)f?\s*")
+_PRODUCT = lazy_pattern(rb"\s*\d{1,9}(?:\s*\*\s*\d{1,9}){0,7}\s*")
+_NUMBER_VARIABLE = lazy_pattern(rb"\b(\w++) (\w++) = (-?[\d.]++)f?;")
 _MAX_CALLS = 20
 _MAX_DISTANCE = 20_000
 _LOWEST_FLOAT_BITS = 1 << 23  # an integer from here on may be the bits of a float

@@ -22,13 +22,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from checks.context import Context
-from checks.docs.patterns import deferred
+from checks.cpp.lazy import lazy_pattern
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
 from checks.rules._examples import DECLARATION, Example, api_headers, examples, may_hold_examples
 from checks.text import Text
 
-_INCLUDE = deferred(rb'#include\s*["<]((?:[^"<>\n]{0,200}/)?([^"<>/\n]{1,200}))[">]')
+_INCLUDE = lazy_pattern(rb'#include\s*["<]((?:[^"<>\n]{0,200}/)?([^"<>/\n]{1,200}))[">]')
 _MAX_NAMES = 20
 
 

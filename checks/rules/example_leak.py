@@ -27,8 +27,8 @@ from itertools import islice, pairwise
 
 from checks.context import Context
 from checks.cpp import outline
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.source import find_word
-from checks.docs.patterns import deferred
 from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import FileRule, Hit
@@ -38,11 +38,11 @@ from checks.text import Text
 
 _MAX_NAMES = 200
 _MAX_USES = 5000
-_CALLEE = deferred(rb"(\w+)\s*(?:<[^<>]*>)?$")
-_BRANCH = deferred(rb"\b(?:else|case)\b|#")
-_POINTER = deferred(rb"void ?\* ?(\w++)(?: = nullptr)?;")
-_VALUE = deferred(rb"\s*=\s*(\w+)")
-_HARMLESS_AFTER = deferred(rb"\s*[!=]= ?nullptr|\s*= ?nullptr")
+_CALLEE = lazy_pattern(rb"(\w+)\s*(?:<[^<>]*>)?$")
+_BRANCH = lazy_pattern(rb"\b(?:else|case)\b|#")
+_POINTER = lazy_pattern(rb"void ?\* ?(\w++)(?: = nullptr)?;")
+_VALUE = lazy_pattern(rb"\s*=\s*(\w+)")
+_HARMLESS_AFTER = lazy_pattern(rb"\s*[!=]= ?nullptr|\s*= ?nullptr")
 
 
 class Handles:

@@ -26,7 +26,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from checks.context import Context
-from checks.docs.patterns import deferred
+from checks.cpp.lazy import lazy_pattern
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
 from checks.rules._examples import Example, examples, may_hold_examples
@@ -34,8 +34,8 @@ from checks.rules._pages import page_facets
 from checks.text import Text
 
 _MAX_RELEASES = 300
-_ELSEWHERE = deferred(rb"[{}#=&]|\b(?:return|else|case|break|continue|goto|exit)\b")
-_HOLDER = deferred(rb"unique_ptr<[^;]{1,100}?> (\w+)\(\s*(\w+),")
+_ELSEWHERE = lazy_pattern(rb"[{}#=&]|\b(?:return|else|case|break|continue|goto|exit)\b")
+_HOLDER = lazy_pattern(rb"unique_ptr<[^;]{1,100}?> (\w+)\(\s*(\w+),")
 
 
 class ExampleRelease(FileRule):

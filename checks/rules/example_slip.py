@@ -29,9 +29,9 @@ from collections.abc import Iterator
 from itertools import islice
 
 from checks.context import Context
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.parentheses import closing
 from checks.cpp.source import has_word
-from checks.docs.patterns import deferred
 from checks.layout import Place
 from checks.rule import FileRule, Hit
 from checks.rules._examples import Example, examples, may_hold_examples
@@ -39,14 +39,14 @@ from checks.rules._pages import page_facets
 from checks.rules._text import limited, replaced
 from checks.text import Text
 
-_LAST_SEMICOLON = deferred(rb"return(?: [\w-]+)?(;)\s*\);")
-_ANNOUNCEMENT = deferred("// *创建 *([A-Za-z]\\w*) +aclTensor *\n[ \t]*\\w+ = ".encode())
-_LABEL = deferred(rb'PRINT\("(?!error|wrong)([a-z]{3,20}) result\[')
-_LOCAL = deferred(
+_LAST_SEMICOLON = lazy_pattern(rb"return(?: [\w-]+)?(;)\s*\);")
+_ANNOUNCEMENT = lazy_pattern("// *创建 *([A-Za-z]\\w*) +aclTensor *\n[ \t]*\\w+ = ".encode())
+_LABEL = lazy_pattern(rb'PRINT\("(?!error|wrong)([a-z]{3,20}) result\[')
+_LOCAL = lazy_pattern(
     rb"\n[ \t]++(?:float|double|bool|u?int\d*(?:_t)?|std::vector<\w+>|void ?\*|acl\w+ ?\*) *+\b(\w++)"
     rb"(?: = [^;()]{0,500}+|\([\w ,.*]{0,200}+\))?;"
 )
-_RECORD = deferred(rb"(?:struct|class|union)\b[^;{}()]{0,200}+\{(?s:.*?)(?:\n[ \t]*+\}[ \w]{0,80}+;|\Z)")
+_RECORD = lazy_pattern(rb"(?:struct|class|union)\b[^;{}()]{0,200}+\{(?s:.*?)(?:\n[ \t]*+\}[ \w]{0,80}+;|\Z)")
 _ADDS_SEMICOLON = rb"#define %s\(\w+, *(\w+)\)(?:[^\n]{0,200}\\\n){0,10}?[^\n]{0,200}?\b\1;"
 _MAX_SUSPECTS = 200
 

@@ -23,8 +23,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from checks.context import Context
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.source import find_word, source_of
-from checks.docs.patterns import deferred
 from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import FileRule, Hit
@@ -33,9 +33,9 @@ from checks.rules._spelling import Dictionary, FieldWords, corrections, misspell
 from checks.rules._text import line_at
 from checks.text import Text
 
-_PART = deferred(rb"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_DECLARED = deferred(rb"(?:\b(?!return|else|case|new|using|namespace)\w+|>)[ *&]+$")
-_ADDRESS = deferred(rb"(?:://|\]\(|href=|src=|#include)\S*\s?\S*$")
+_PART = lazy_pattern(rb"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_DECLARED = lazy_pattern(rb"(?:\b(?!return|else|case|new|using|namespace)\w+|>)[ *&]+$")
+_ADDRESS = lazy_pattern(rb"(?:://|\]\(|href=|src=|#include)\S*\s?\S*$")
 _MIN_WORD = 4
 _MIN_PART = 5  # shorter parts of names are mostly abbreviations
 _FEW = 20
