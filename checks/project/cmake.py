@@ -6,10 +6,11 @@ import re
 from typing import NamedTuple
 
 from checks.context import file_fact
+from checks.cpp.lazy import lazy_pattern
 from checks.layout import Place
 from checks.profile import Profile
 
-_TOKEN = re.compile(
+_TOKEN = lazy_pattern(
     r"""\s*+(?:(?P<comment>\#\[(=*)\[(?s:.*?)(?:\]\2\]|\Z)|(?:\#(?!\[=*\[).*+\s*+)++)
     |\[(=*)\[(?P<bracketed>(?s:.*?))(?:\]\3\]|\Z)
     |"(?P<quoted>(?:[^"\\]|\\(?s:.))*+)"?
@@ -17,7 +18,7 @@ _TOKEN = re.compile(
     |(?P<bare>(?:[^\s()\#"\\]|\\.)++)|\\|\Z)""",
     re.VERBOSE,
 )
-_KEYWORD = re.compile(r"[A-Z][A-Z_]+")
+_KEYWORD = lazy_pattern(r"[A-Z][A-Z_]+")
 
 
 class Word(NamedTuple):

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import bisect
 import posixpath
-import re
 from typing import NamedTuple
 
 from checks.context import Context, fact, file_fact
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.masking import blank_literals
 from checks.layout import Place
 from checks.profile import Profile
 
-_DIRECTIVE = re.compile(rb"#[ \t]*(\w+)[ \t]*([^\n]*)")
-_QUOTED = re.compile(rb'#[ \t]*include[ \t]*"([^"\n]{1,400})"')
+_DIRECTIVE = lazy_pattern(rb"#[ \t]*(\w+)[ \t]*([^\n]*)")
+_QUOTED = lazy_pattern(rb'#[ \t]*include[ \t]*"([^"\n]{1,400})"')
 
 
 class Directive(NamedTuple):

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from typing import NamedTuple
 
 from checks.context import Context, fact
+from checks.cpp.lazy import lazy_pattern
 from checks.project.cmake import Command, Word, commands_of
 
-_VARIABLE = re.compile(r"\$\{(\w+)\}")
+_VARIABLE = lazy_pattern(r"\$\{(\w+)\}")
 # Variables multiply the words. A real file has a few calls of some tens of words.
 _MAX_CALLS = 20
 _MAX_WORDS = 200

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from checks.cpp.lazy import lazy_pattern
 from checks.text import Text
 
 ASPECT_NAMES = {
@@ -21,12 +22,12 @@ ASPECT_NAMES = {
 }
 
 _WORDS = {
-    "dtype": re.compile(r"dtype|data_? ?type|数据类型", re.IGNORECASE),
-    "format": re.compile(r"format", re.IGNORECASE),
-    "rank": re.compile(r"\brank|dim_? ?num|number of dim|\b\d-?d\b|\bdims\b|dimensions|维数", re.IGNORECASE),
-    "size": re.compile(r"shape_? ?size|\belements|\bempty\b|numel", re.IGNORECASE),
-    "shape": re.compile(r"shape", re.IGNORECASE),
-    "axis": re.compile(r"\bdim(ension)?\b|shape\[", re.IGNORECASE),
+    "dtype": lazy_pattern(r"dtype|data_? ?type|数据类型", re.IGNORECASE),
+    "format": lazy_pattern(r"format", re.IGNORECASE),
+    "rank": lazy_pattern(r"\brank|dim_? ?num|number of dim|\b\d-?d\b|\bdims\b|dimensions|维数", re.IGNORECASE),
+    "size": lazy_pattern(r"shape_? ?size|\belements|\bempty\b|numel", re.IGNORECASE),
+    "shape": lazy_pattern(r"shape", re.IGNORECASE),
+    "axis": lazy_pattern(r"\bdim(ension)?\b|shape\[", re.IGNORECASE),
 }
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from checks.cpp.expr import NEGATED, Expr
 from checks.cpp.flow import conditions_about
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.logic import is_constant, relation
 from checks.cpp.logs import Log
 from checks.rules._printf import placeholders
@@ -22,19 +23,19 @@ _RELATIONS = {
 }
 _DEMAND = r"\b(?:must|should|shall|expected|expects?|needs?|has to|have to|can(?=not|'t| not)|supports?)"
 _NOT = r"(\s*not|n?'t|(?: to)? be not?| no)?"
-_BOUND = re.compile(
+_BOUND = lazy_pattern(
     rf"{_DEMAND}{_NOT}(?:(?: \w+){{0,3}}? to)?(?: all)?(?: be| have)?(?: an?)? ?"
     rf"(?:(?:{'|'.join(f'({words})' for words in _RELATIONS.values())}) ?{_NUMBER}|(positive|non-?negative|negative))"
 )
-_BARE_BOUND = re.compile(rf"(?:{'|'.join(_RELATIONS.values())}) ?-?\d+d?|positive|non-?negative")
-_RANGE = re.compile(r"(?:in|within|range|of|between|^)\s*([\[(])(-?\d+), ?(-?\d+)([\])])")
-_BETWEEN = re.compile(r"between (\d+) and (\d+)\b(?!\.\d)")
-_EXCESS = re.compile(r"exceeds (?:the )?(?:max\w* |limit )*(?:of )?(\d+)(?=$|[,;!]|\.(?!\d))")
-_EXACT = re.compile(
+_BARE_BOUND = lazy_pattern(rf"(?:{'|'.join(_RELATIONS.values())}) ?-?\d+d?|positive|non-?negative")
+_RANGE = lazy_pattern(r"(?:in|within|range|of|between|^)\s*([\[(])(-?\d+), ?(-?\d+)([\])])")
+_BETWEEN = lazy_pattern(r"between (\d+) and (\d+)\b(?!\.\d)")
+_EXCESS = lazy_pattern(r"exceeds (?:the )?(?:max\w* |limit )*(?:of )?(\d+)(?=$|[,;!]|\.(?!\d))")
+_EXACT = lazy_pattern(
     r"(?:\b(?:must|should)(?: be)?(?: equals?)?(?: to)?|only supports?|^)\s*(?:an? )?"
     r"(\d+(?:-?d)?(?:(?:,| or|, or| and|/) ?\d+(?:-?d)?)*)(?=$|[.,;](?!\d)| (?:but|when|dim|tensor|if|for)\b)"
 )
-_EXCEPTION = re.compile(r"\bor (?:be )?(?:equal|-?\d|unknown)|except|unless")
+_EXCEPTION = lazy_pattern(r"\bor (?:be )?(?:equal|-?\d|unknown)|except|unless")
 
 
 class Limits(NamedTuple):

@@ -7,22 +7,23 @@ from functools import lru_cache
 
 from checks.cpp.expr import Expr
 from checks.cpp.function import Function
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.logs import Log
 from checks.profile import Profile
 
-_WORD = re.compile(r"(?:[A-Z]+(?![a-z])|[A-Z]?[a-z]+)\d*|\d+")
+_WORD = lazy_pattern(r"(?:[A-Z]+(?![a-z])|[A-Z]?[a-z]+)\d*|\d+")
 # Words in names that do not tell one parameter from another.
 _FILLER_WORDS = """shape shapes dim dims num size len length dtype type data ptr desc storage origin view value val get
 input output in out tensor info param params attr format context tiling cur str is the of index idx rank count d op"""
 FILLER = frozenset(_FILLER_WORDS.split())
-_PRINTF_NOISE = re.compile(r"%[-\d.]*[lzh]*[a-z]|\\[nt]")
-LITERAL = re.compile(rb'"([^"]*)"')
-VALUE_WORD = re.compile(rb"\b(?!static_cast|if\b|nullptr|u?int\d+_t\b|[A-Z_\d]+\b)[A-Za-z_]\w*\b(?!::)")
-_FETCH = re.compile(rb"Get\w*(?:Input|Output)\w+\([A-Z\d_]+\)")
-_TARGET = re.compile(rb"(\w+) = [\w>-]+$")
-_EXCLUDED_DTYPE = re.compile(rb"!= [\w:]*?DT_(\w+)")
-_DENIAL = re.compile(rb"not|n't")
-_RELATES = re.compile(rb"when|if |match|same|equal to|consistent")
+_PRINTF_NOISE = lazy_pattern(r"%[-\d.]*[lzh]*[a-z]|\\[nt]")
+LITERAL = lazy_pattern(rb'"([^"]*)"')
+VALUE_WORD = lazy_pattern(rb"\b(?!static_cast|if\b|nullptr|u?int\d+_t\b|[A-Z_\d]+\b)[A-Za-z_]\w*\b(?!::)")
+_FETCH = lazy_pattern(rb"Get\w*(?:Input|Output)\w+\([A-Z\d_]+\)")
+_TARGET = lazy_pattern(rb"(\w+) = [\w>-]+$")
+_EXCLUDED_DTYPE = lazy_pattern(rb"!= [\w:]*?DT_(\w+)")
+_DENIAL = lazy_pattern(rb"not|n't")
+_RELATES = lazy_pattern(rb"when|if |match|same|equal to|consistent")
 
 
 @lru_cache(maxsize=4096)

@@ -10,24 +10,24 @@ from typing import Literal, NamedTuple
 from checks.context import Context, fact
 from checks.cpp import outline
 from checks.cpp.function import Function
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.parentheses import closing
 from checks.profile import Profile
 
 _MAX_CALL_DEPTH = 3
 _LOOK_BACK = 1500
-_WORD_BYTES = b"0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-_IS_NULL = re.compile(rb"\s*\)?\s*==\s*(?:nullptr|NULL)\b")
-_NOT_NULL = re.compile(rb"\s*\)?\s*!=\s*(?:nullptr|NULL)\b")
-_NULL_FIRST = re.compile(rb"(?:nullptr|NULL)\s*([!=])=$")
-_WHOLE = re.compile(rb"\s*(?:[,);?}]|&&|\|\|)")
-_ASSIGNED = re.compile(rb"\s*(?:=(?!=)|[({:](?!:)|\+\+|--|[-+]=)")
-_CALLEE = re.compile(rb"(\w+)\s*(?:<[^<>()]*>\s*)?$")
-_LIST_GOES_ON = re.compile(rb"[\w\s,]{0,600}+\}")
-_BRACE = re.compile(rb"[{}]")
-_CONDITIONAL = re.compile(rb"\?|&&|\|\||\b(?:else|case|sizeof|decltype)\b|\[[&=]")
-_BRANCH_HEAD = re.compile(rb"\s*+(?:if|for|while)\b[^(]*+\(")
-_NOT_A_BRACKET = re.compile(rb"->|\s[<>]{1,2}=?\s")
-_ASSERTS = re.compile(r"^(?:CHECK_RET|CHECK_COND|OP_CHECK)$")
+_IS_NULL = lazy_pattern(rb"\s*\)?\s*==\s*(?:nullptr|NULL)\b")
+_NOT_NULL = lazy_pattern(rb"\s*\)?\s*!=\s*(?:nullptr|NULL)\b")
+_NULL_FIRST = lazy_pattern(rb"(?:nullptr|NULL)\s*([!=])=$")
+_WHOLE = lazy_pattern(rb"\s*(?:[,);?}]|&&|\|\|)")
+_ASSIGNED = lazy_pattern(rb"\s*(?:=(?!=)|[({:](?!:)|\+\+|--|[-+]=)")
+_CALLEE = lazy_pattern(rb"(\w+)\s*(?:<[^<>()]*>\s*)?$")
+_LIST_GOES_ON = lazy_pattern(rb"[\w\s,]{0,600}+\}")
+_BRACE = lazy_pattern(rb"[{}]")
+_CONDITIONAL = lazy_pattern(rb"\?|&&|\|\||\b(?:else|case|sizeof|decltype)\b|\[[&=]")
+_BRANCH_HEAD = lazy_pattern(rb"\s*+(?:if|for|while)\b[^(]*+\(")
+_NOT_A_BRACKET = lazy_pattern(rb"->|\s[<>]{1,2}=?\s")
+_ASSERTS = lazy_pattern(r"^(?:CHECK_RET|CHECK_COND|OP_CHECK)$")
 
 
 class NullStyle:
@@ -115,11 +115,6 @@ def _macro_dereferences(function: Function, name: str, position: int) -> bool:
 def is_optional(name: str) -> bool:
     """Whether an API's parameter is named as one that may be left out."""
     return "optional" in name.lower()
-
-
-def last_word(code: bytes) -> bytes:
-    """Many times quicker than a pattern that ends in `$`."""
-    return code[len(code.rstrip(_WORD_BYTES)) :]
 
 
 def call_around(function: Function, at: int) -> tuple[str, int]:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import re
-
 from checks.cpp.function import Function
+from checks.cpp.lazy import lazy_pattern
 
-_DECLARED = re.compile(rb"\b(\w++)(\s*+\*\s*+|\s++)(?:\w++(?:<[^<>]*>)?::)*$")
+_DECLARED = lazy_pattern(rb"\b(\w++)(\s*+\*\s*+|\s++)(?:\w++(?:<[^<>]*>)?::)*$")
 
 
 def return_type(function: Function) -> str:

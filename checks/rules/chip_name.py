@@ -18,10 +18,10 @@ this->AICore().AddConfig("kirin9030", config);
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from checks.context import Context
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.source import source_of
 from checks.layout import Place
 from checks.project.cmake import Word
@@ -30,7 +30,7 @@ from checks.rule import FileRule, Hit
 from checks.rules._text import limited, line_at, quote_text
 from checks.text import Text
 
-_REGISTERED = re.compile(rb'AddConfig\s*\(\s*"(\w+)"')
+_REGISTERED = lazy_pattern(rb'AddConfig\s*\(\s*"(\w+)"')
 
 
 class ChipName(FileRule):

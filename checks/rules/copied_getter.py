@@ -25,16 +25,17 @@ from collections.abc import Iterator
 from checks.context import Context, fact
 from checks.cpp.file import cpp_file
 from checks.cpp.function import Function
+from checks.cpp.lazy import lazy_pattern
+from checks.cpp.outline import last_word
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
 from checks.rules._code import is_host_side, quote
-from checks.rules._pointers import last_word
 from checks.rules._text import limited
 from checks.text import Text
 
-_READ = re.compile(rb" =\s+(\*?\w++(?:->|\.)Get\w++(?:<\w+>)?\(\w*+\)(?:(?:->|\.)Get\w++\(\w*+\))*+);")
-_NAME = re.compile(rb"\b[A-Za-z_]\w*\b(?![(<])")
-_HUMP = re.compile(rb"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
+_READ = lazy_pattern(rb" =\s+(\*?\w++(?:->|\.)Get\w++(?:<\w+>)?\(\w*+\)(?:(?:->|\.)Get\w++\(\w*+\))*+);")
+_NAME = lazy_pattern(rb"\b[A-Za-z_]\w*\b(?![(<])")
+_HUMP = lazy_pattern(rb"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
 
 
 class CopiedGetter(FileRule):
@@ -52,7 +53,7 @@ class CopiedGetter(FileRule):
         for function in file.functions:
             earlier: dict[bytes, tuple[bytes, int]] = {}
             for read in _READ.finditer(code, function.start, function.end):
-                name = last_word(code[max(0, read.start() - 80) : read.start()])
+                name = last_word(code, function.start, read.start())
                 twin, at = earlier.setdefault(read[1], (name, read.start()))
                 if twin != name and (swap := _own_source(function, read[1], twin, name)):
                     used, meant = (word.decode() for word in swap)

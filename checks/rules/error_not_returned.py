@@ -29,6 +29,7 @@ from collections.abc import Iterator
 
 from checks.context import Context
 from checks.cpp.guards import Guard, final_jump
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.logic import is_constant
 from checks.cpp.logs import Log, logs_in
 from checks.layout import Place
@@ -38,11 +39,11 @@ from checks.rules._returns import return_type
 from checks.rules._text import limited
 from checks.text import Text
 
-_OPENS_BLOCK = re.compile(rb"\)\s*\{\s*$")
-_ENDS_BLOCK = re.compile(rb"\)\s*;\s*\}(?!\s*else\b)")
-_DEBUG_TAG = re.compile(r"\b(?:DBG|DEBUG)\b")
-_EMPTY = re.compile(rb"(\w+)\.(?:empty\(\)|size\(\) == 0)")
-_NEXT_RETURN = re.compile(rb"[\s}]*return\b\s*([^;]*);")
+_OPENS_BLOCK = lazy_pattern(rb"\)\s*\{\s*$")
+_ENDS_BLOCK = lazy_pattern(rb"\)\s*;\s*\}(?!\s*else\b)")
+_DEBUG_TAG = lazy_pattern(r"\b(?:DBG|DEBUG)\b")
+_EMPTY = lazy_pattern(rb"(\w+)\.(?:empty\(\)|size\(\) == 0)")
+_NEXT_RETURN = lazy_pattern(rb"[\s}]*return\b\s*([^;]*);")
 
 
 class ErrorNotReturned(FileRule):

@@ -20,12 +20,12 @@ from __future__ import annotations
 
 import builtins
 import json
-import re
 import warnings
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from checks.context import Context, Skip
+from checks.cpp.lazy import lazy_pattern
 from checks.layout import Place
 from checks.rule import FileRule, Hit
 from checks.rules._text import limited, quote_text
@@ -39,7 +39,7 @@ _MAX_SCRIPT = 256 << 10
 # Each look-up of a name goes through all the scopes inside its own.
 _MAX_LOOKUP_STEPS = 5_000_000
 _TOO_LARGE = Text("too large a script to check", "脚本过大，未检查")
-_MAKES_NAMES = re.compile(r"import\s+\*|\b(?:globals|locals|exec)\(|\bNameError\b")
+_MAKES_NAMES = lazy_pattern(r"import\s+\*|\b(?:globals|locals|exec)\(|\bNameError\b")
 _BUILT_IN = frozenset(dir(builtins))
 
 

@@ -22,6 +22,7 @@ from collections.abc import Iterator
 
 from checks.context import Context, Skip
 from checks.cpp.file import CppFile, cpp_file
+from checks.cpp.lazy import lazy_pattern
 from checks.layout import Place
 from checks.project.includes import preprocessed
 from checks.rule import FileRule, Hit, Note
@@ -29,8 +30,8 @@ from checks.rules._code import is_host_side
 from checks.rules._text import limited, quote_text
 from checks.text import Text
 
-_CONDITION = re.compile(rb"#[ \t]*(?:el)?if[ (]([^\n/]{1,400})")
-_COMPARED = re.compile(rb"[=<>] *\(?([A-Z][A-Z0-9_]+)\b(?! *\()")
+_CONDITION = lazy_pattern(rb"#[ \t]*(?:el)?if[ (]([^\n/]{1,400})")
+_COMPARED = lazy_pattern(rb"[=<>] *\(?([A-Z][A-Z0-9_]+)\b(?! *\()")
 _MAX_COMPARED = 500
 
 

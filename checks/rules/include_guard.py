@@ -31,6 +31,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from checks.context import Context, fact, file_fact
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.source import source_of
 from checks.layout import Place
 from checks.profile import Profile
@@ -39,12 +40,12 @@ from checks.rule import FileRule, Hit, Note
 from checks.rules._text import line_at, quote_text
 from checks.text import Text
 
-_GUARD = re.compile(rb"#[ \t]*ifndef[ \t]+(\w+)[^\n]*+\s*+#[ \t]*define[ \t]+(\w+)[ \t]*(?:$|/)", re.MULTILINE)
-_CLOSED = re.compile(rb"[^\n]*+\s*+#[ \t]*(?:endif|else)")
-_ONCE = re.compile(rb"#[ \t]*pragma[ \t]+once")
-_DEFINITION = re.compile(rb"\b(?:(?:struct|class|enum)\s+\w+\s*+[{:]|constexpr\b|inline\b)")
-_WORD = re.compile(r"[a-z]+")
-_CHIP_FOLDER = re.compile(r"/arch\d+/|$")
+_GUARD = lazy_pattern(rb"#[ \t]*ifndef[ \t]+(\w+)[^\n]*+\s*+#[ \t]*define[ \t]+(\w+)[ \t]*(?:$|/)", re.MULTILINE)
+_CLOSED = lazy_pattern(rb"[^\n]*+\s*+#[ \t]*(?:endif|else)")
+_ONCE = lazy_pattern(rb"#[ \t]*pragma[ \t]+once")
+_DEFINITION = lazy_pattern(rb"\b(?:(?:struct|class|enum)\s+\w+\s*+[{:]|constexpr\b|inline\b)")
+_WORD = lazy_pattern(r"[a-z]+")
+_CHIP_FOLDER = lazy_pattern(r"/arch\d+/|$")
 
 
 class IncludeGuard(FileRule):

@@ -30,6 +30,7 @@ from collections.abc import Iterator
 from checks.context import Context, fact
 from checks.cpp.aspects import Measure, Tracer
 from checks.cpp.expr import Expr, simplify
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.logic import is_constant
 from checks.cpp.logs import Log, LogStyle, logs_in
 from checks.layout import Place
@@ -37,22 +38,22 @@ from checks.rule import FileRule, Hit
 from checks.rules._aspects import ASPECT_NAMES, aspects_named
 from checks.text import Text
 
-_INTERNAL = re.compile(
+_INTERNAL = lazy_pattern(
     r"(?<![a-z])(ub|l1|l0[abc]?)(?![a-z])|ubsize|core_? ?(num|count)|workspace|platform|compile ?info"
     r"|tiling ?(key|data)|block_?(dim|factor|num)|(type|elem\w*)_? ?(size|len|bytes)"
     r"|not registered|internal|buffer ?size|memcpy",
     re.IGNORECASE,
 )
-_FAILURE = re.compile(r"\bfail|\berror\b", re.IGNORECASE)
-_DEMAND = re.compile(
+_FAILURE = lazy_pattern(r"\bfail|\berror\b", re.IGNORECASE)
+_DEMAND = lazy_pattern(
     r"\b(must|should|only|expect|requir|need|invalid|illegal|unsupport|mismatch|exceed|out of"
     r"|has to|cannot|can not|too (many|few))"
     r"|\bnot (be )?(support|equal|same|the same|match|allow|valid|in )|n't (support|equal|match|be)|必须|不支持|仅支持",
     re.IGNORECASE,
 )
-_FAILED_STEP = re.compile(rb"^[;{\s}]*\w+\s*\([^&|]*(?:!= [\w:]*SUCCESS|== [\w:]*FAILED)[\s,){]*$")
-_NULL_POINTER = re.compile(rb"^[;{\s}]*\w+\s*\([\s(]*[\w.>-]+ == nullptr[\s,){]*$")
-_PRESENCE = re.compile(r"\b(exist|none|provided|given|absent|present|is required|when|if)\b", re.IGNORECASE)
+_FAILED_STEP = lazy_pattern(rb"^[;{\s}]*\w+\s*\([^&|]*(?:!= [\w:]*SUCCESS|== [\w:]*FAILED)[\s,){]*$")
+_NULL_POINTER = lazy_pattern(rb"^[;{\s}]*\w+\s*\([\s(]*[\w.>-]+ == nullptr[\s,){]*$")
+_PRESENCE = lazy_pattern(r"\b(exist|none|provided|given|absent|present|is required|when|if)\b", re.IGNORECASE)
 
 
 class LogBareMacro(FileRule):

@@ -24,6 +24,7 @@ from collections.abc import Iterator
 from checks.context import Context, fact
 from checks.cpp.expr import Expr
 from checks.cpp.function import Function
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.logic import is_constant
 from checks.cpp.logs import Log, logs_in
 from checks.layout import Place
@@ -35,9 +36,9 @@ from checks.rules._text import limited
 from checks.text import Text
 
 _ENUMS = ("dtype", "format")
-_NAMED_LIKE = re.compile(rb"(?:[tT]ype|[fF]ormat|[dD]t)\w{0,8}(?:\(\))?\s*(?:[,)]|$)")
-_CONVERTED = re.compile(rb"to_string\([^;\"]{0,80}?(?:[tT]ype|[fF]ormat)")
-_INTEGER = re.compile(rb"%[lhz]{0,2}[dui]")
+_NAMED_LIKE = lazy_pattern(rb"(?:[tT]ype|[fF]ormat|[dD]t)\w{0,8}(?:\(\))?\s*(?:[,)]|$)")
+_CONVERTED = lazy_pattern(rb"to_string\([^;\"]{0,80}?(?:[tT]ype|[fF]ormat)")
+_INTEGER = lazy_pattern(rb"%[lhz]{0,2}[dui]")
 _MAX_DEPTH = 3
 
 

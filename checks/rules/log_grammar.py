@@ -21,12 +21,11 @@ OP_LOGE(context, "the rank must be less than 8, and an empty "
 
 from __future__ import annotations
 
-import functools
-import re
 from collections.abc import Iterator
 from itertools import islice
 
 from checks.context import Context
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.logs import Log, logs_in
 from checks.layout import Place
 from checks.rule import FileRule, Hit
@@ -36,26 +35,29 @@ from checks.text import Text
 
 _COMPARATIVE = "greater|bigger|larger|smaller|less|lower(?= than| then)|higher"
 _OBJECT = r" (?!(?:in|on|at|by|for|of|when|if|and|or|yet|now|currently|here)\b)\w"
-_SLIPS = (
-    (rf"\b((?:is|are|be) (?:not )?)support\b(?!{_OBJECT})(?! (?:for|of)\b)", r"\1supported"),
-    (rf"\b(?:is|are) not support(?={_OBJECT})", "does not support"),
-    (r"\b(?:is|are) only support\b", "supports only"),
-    (rf"\b((?:should|must)(?: not)?) ({_COMPARATIVE}|in|between|divisible|equal to)\b", r"\1 be \2"),
-    (r"\b((?:should|must)(?: not)?) same\b", r"\1 be the same"),
-    (r"\b((?:should|must)(?: not)?) (?:be )?equals\b", r"\1 equal"),
-    (r"\b((?:should|must)(?: not)?) (?:is|are)\b", r"\1 be"),
-    (r"\b(?:does |do )?not supports\b", "does not support"),
-    (r"\b(does not|do not|doesn't|don't|cannot|can not) supported\b", r"\1 support"),
-    (rf"\b({_COMPARATIVE}|more) then\b", r"\1 than"),
-    (r"\b(great|small|larg)e? than\b", r"\1er than"),
-)
+_SLIPS = [
+    (lazy_pattern(pattern), better)
+    for pattern, better in (
+        (rf"\b((?:is|are|be) (?:not )?)support\b(?!{_OBJECT})(?! (?:for|of)\b)", r"\1supported"),
+        (rf"\b(?:is|are) not support(?={_OBJECT})", "does not support"),
+        (r"\b(?:is|are) only support\b", "supports only"),
+        (rf"\b((?:should|must)(?: not)?) ({_COMPARATIVE}|in|between|divisible|equal to)\b", r"\1 be \2"),
+        (r"\b((?:should|must)(?: not)?) same\b", r"\1 be the same"),
+        (r"\b((?:should|must)(?: not)?) (?:be )?equals\b", r"\1 equal"),
+        (r"\b((?:should|must)(?: not)?) (?:is|are)\b", r"\1 be"),
+        (r"\b(?:does |do )?not supports\b", "does not support"),
+        (r"\b(does not|do not|doesn't|don't|cannot|can not) supported\b", r"\1 support"),
+        (rf"\b({_COMPARATIVE}|more) then\b", r"\1 than"),
+        (r"\b(great|small|larg)e? than\b", r"\1er than"),
+    )
+]
 # Every slip holds one of these, and few sound messages do.
-_CUE = re.compile(
+_CUE = lazy_pattern(
     rb"support(?:\b|s(?<=not supports)|ed(?<!is not supported))|(?:must|should) (?!(?:not )?be (?!equals))"
     rb"| th(?:en|an(?<!er than)(?<!less than))"
 )
-_JOIN = re.compile(rb'"(?<=[A-Za-z]")[ \t]*+\n\s*+"([A-Za-z]{2,})')
-_LAST_WORD = re.compile(rb"(?<![\\%\w])(?:[A-Za-z]{2,}|%[lhz]{0,2}[dusf])$")
+_JOIN = lazy_pattern(rb'"(?<=[A-Za-z]")[ \t]*+\n\s*+"([A-Za-z]{2,})')
+_LAST_WORD = lazy_pattern(rb"(?<![\\%\w])(?:[A-Za-z]{2,}|%[lhz]{0,2}[dusf])$")
 _MAX_JOINS = 10
 
 
@@ -76,17 +78,12 @@ class LogGrammar(FileRule):
                 yield from _joined(log)
 
 
-@functools.cache
-def _compiled_slips() -> list[tuple[re.Pattern[str], str]]:
-    return [(re.compile(pattern), better) for pattern, better in _SLIPS]
-
-
 def _slips(log: Log) -> Iterator[Hit]:
     file, start, end = log.function.file, log.spans[0][0], log.spans[-1][1]
     if not _CUE.search(file.source.data, start, end):
         return
     text = file.source.data[start:end].decode("latin-1")  # one character a byte, so that offsets hold
-    for pattern, better in _compiled_slips():
+    for pattern, better in _SLIPS:
         if (slip := pattern.search(text)) and file.source.code.count(b'"', start, start + slip.start()) % 2:
             right = slip.expand(better)
             message = Text(

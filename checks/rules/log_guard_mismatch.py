@@ -21,7 +21,6 @@ OP_CHECK_IF(step <= 0, OP_LOGE(name, "step must be positive, got %ld", step), re
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
@@ -29,6 +28,7 @@ from itertools import groupby
 from checks.context import Context
 from checks.cpp.aspects import Tracer
 from checks.cpp.expr import Expr
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.logic import is_constant
 from checks.cpp.logs import Log, logs_in
 from checks.layout import Place
@@ -50,9 +50,9 @@ from checks.rules._names import (
 from checks.text import Text
 
 _MAX_TWINS = 10
-_ELEMENT = re.compile(rb"GetDim\([^)]*\)|\[[^\]]*\]")
-_BOUND_TEST = re.compile(rb"\s[<>]|[<>]=|\w[<>]\s*\d|[!=]=(?!\s*(?:nullptr|[\w:]*(?:SUCCESS|FAILED|\bDT_)))")
-_MAY_BE_NUMBER = re.compile(rb"\b(?:\d|zero|one|two)|ositive|egative")
+_ELEMENT = lazy_pattern(rb"GetDim\([^)]*\)|\[[^\]]*\]")
+_BOUND_TEST = lazy_pattern(rb"\s[<>]|[<>]=|\w[<>]\s*\d|[!=]=(?!\s*(?:nullptr|[\w:]*(?:SUCCESS|FAILED|\bDT_)))")
+_MAY_BE_NUMBER = lazy_pattern(rb"\b(?:\d|zero|one|two)|ositive|egative")
 _NOT_OPERATORS = bytes(set(range(256)) - set(b"<=!&|%"))
 
 

@@ -35,6 +35,7 @@ from checks.cpp.aspects import Tracer
 from checks.cpp.expr import Expr
 from checks.cpp.flow import conditions_at
 from checks.cpp.function import Function
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.logic import relation
 from checks.cpp.logs import Log, logs_in
 from checks.layout import Place
@@ -42,8 +43,8 @@ from checks.rule import FileRule, Hit
 from checks.rules._code import is_host_side, quote
 from checks.text import Text
 
-_POSITIVE = re.compile(r"dim\w* (?:\w+ ){0,3}(?:must|should) be (?:positive|greater than 0|> 0)", re.IGNORECASE)
-_SHAPE_NAME = re.compile(r"[sS]hape_?\[[^\]]*\]$")
+_POSITIVE = lazy_pattern(r"dim\w* (?:\w+ ){0,3}(?:must|should) be (?:positive|greater than 0|> 0)", re.IGNORECASE)
+_SHAPE_NAME = lazy_pattern(r"[sS]hape_?\[[^\]]*\]$")
 
 
 class LogLoopIndex(FileRule):

@@ -37,6 +37,7 @@ from collections.abc import Iterator
 from checks.context import Context
 from checks.cpp.aspects import Tracer
 from checks.cpp.expr import Expr
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.logic import is_constant
 from checks.cpp.logs import Log, LogStyle, logs_in
 from checks.cpp.values import sort_of
@@ -57,16 +58,18 @@ _UNFIT = {
     "length": {"dtype", "format", "rank"},
 }
 _NAMED_LIKE = {
-    "dtype": re.compile(rb"[dD]type(?!s?(?:Size|Bytes|Len))|DType|GetDataType"),
-    "format": re.compile(rb"[a-z]Format_?\)"),
-    "rank": re.compile(rb"GetDimNum\(\)\)"),
-    "size": re.compile(rb"GetShapeSize\(\)\)"),
-    "shape": re.compile(rb"ToString\([^()]*[sS]hape"),
+    "dtype": lazy_pattern(rb"[dD]type(?!s?(?:Size|Bytes|Len))|DType|GetDataType"),
+    "format": lazy_pattern(rb"[a-z]Format_?\)"),
+    "rank": lazy_pattern(rb"GetDimNum\(\)\)"),
+    "size": lazy_pattern(rb"GetShapeSize\(\)\)"),
+    "shape": lazy_pattern(rb"ToString\([^()]*[sS]hape"),
 }
-_PLACEHOLDER = re.compile(r"(?<!%)%(?:ll?|z)?[sduf](?![a-zA-Z])")
-_REQUIREMENT = re.compile(r"\w.*\b(?:must|should|cannot|can not|only supports?)\b.*\w|^(?:must|should) ", re.IGNORECASE)
-_FILE_NAME = re.compile(r"file|path|\.(?:ini|json|cfg|conf|ya?ml)\b", re.IGNORECASE)
-_NAME = re.compile(r"[A-Za-z_]\w*(?:(?:, ?| and )[A-Za-z_]\w*)*")
+_PLACEHOLDER = lazy_pattern(r"(?<!%)%(?:ll?|z)?[sduf](?![a-zA-Z])")
+_REQUIREMENT = lazy_pattern(
+    r"\w.*\b(?:must|should|cannot|can not|only supports?)\b.*\w|^(?:must|should) ", re.IGNORECASE
+)
+_FILE_NAME = lazy_pattern(r"file|path|\.(?:ini|json|cfg|conf|ya?ml)\b", re.IGNORECASE)
+_NAME = lazy_pattern(r"[A-Za-z_]\w*(?:(?:, ?| and )[A-Za-z_]\w*)*")
 
 
 class LogMacroMisuse(FileRule):

@@ -19,10 +19,10 @@ OP_LOGE_FOR_INVALID_FORMAT_WITH_REASON(name, "x", ToString(format), "The format 
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from checks.context import Context
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.logs import Log, logs_in
 from checks.layout import Place
 from checks.rule import FileRule, Hit
@@ -30,9 +30,9 @@ from checks.rules._code import identity, is_host_side
 from checks.rules._text import limited
 from checks.text import Text
 
-_ONE_NAME = re.compile(rb'\s*"([A-Za-z]\w*)"\s*')
-_COMPARES = re.compile(r"\b(?:match|same|consistent)")
-_SEPARATOR = re.compile(r",| and |\bvs\b|;")
+_ONE_NAME = lazy_pattern(rb'\s*"([A-Za-z]\w*)"\s*')
+_COMPARES = lazy_pattern(r"\b(?:match|same|consistent)")
+_SEPARATOR = lazy_pattern(r",| and |\bvs\b|;")
 
 
 class LogPlural(FileRule):

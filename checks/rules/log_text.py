@@ -28,6 +28,7 @@ from typing import NamedTuple
 
 from checks.context import Context, fact
 from checks.cpp.file import CppFile, cpp_file
+from checks.cpp.lazy import lazy_pattern
 from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import FileRule, Hit
@@ -35,12 +36,12 @@ from checks.rules._spelling import Dictionary, corrections, misspellings, words_
 from checks.rules._text import limited, replaced
 from checks.text import Text
 
-_STRING = re.compile(rb'"[^"]*"')
-_ESCAPE = re.compile(rb"\\[a-z]|%[-+ #0-9.]*[hlzjt]*[a-zA-Z]")
-_WORD = re.compile(rb"\w+")
-_FORMAT = re.compile(rb"[NCDHW]{4,5}")
-_HUMPS = re.compile(r"(?:[A-Z][a-z0-9]+){2,}\w*")
-_REFERS = re.compile(rb"(?i)\b(?:use|using|instead|call|calling|deprecated|replaced?|same as|like|from|to aclnn)\b")
+_STRING = lazy_pattern(rb'"[^"]*"')
+_ESCAPE = lazy_pattern(rb"\\[a-z]|%[-+ #0-9.]*[hlzjt]*[a-zA-Z]")
+_WORD = lazy_pattern(rb"\w+")
+_FORMAT = lazy_pattern(rb"[NCDHW]{4,5}")
+_HUMPS = lazy_pattern(r"(?:[A-Z][a-z0-9]+){2,}\w*")
+_REFERS = lazy_pattern(rb"(?i)\b(?:use|using|instead|call|calling|deprecated|replaced?|same as|like|from|to aclnn)\b")
 _MIN_WORD = 4
 
 

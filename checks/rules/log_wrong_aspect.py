@@ -19,12 +19,12 @@ if (self->GetStorageFormat() != FORMAT_ND) {
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from checks.context import Context
 from checks.cpp.aspects import Tracer
 from checks.cpp.expr import Expr
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.logic import is_constant
 from checks.cpp.logs import Log, logs_in
 from checks.layout import Place
@@ -35,7 +35,7 @@ from checks.rules._text import limited
 from checks.text import Text
 
 _WORDS = {"format": b"format", "dtype": b"type", "shape": b"shape"}
-_LITERAL = re.compile(rb'"[^"]*"')
+_LITERAL = lazy_pattern(rb'"[^"]*"')
 
 
 class LogWrongAspect(FileRule):

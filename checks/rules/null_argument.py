@@ -21,13 +21,13 @@ CHECK_RET(CheckNotNull(self, out), ACLNN_ERR_PARAM_NULLPTR);
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import Literal
 
 from checks.context import Context
 from checks.cpp.file import cpp_file
 from checks.cpp.function import Function
+from checks.cpp.lazy import lazy_pattern
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
 from checks.rules._pointers import NullStyle, always_runs, callee_of, events, is_optional, meaning
@@ -35,7 +35,7 @@ from checks.rules._text import limited
 from checks.text import Text
 
 _MAX_CALL_DEPTH = 4
-_COPY = re.compile(rb"=\s*+(?:\w+_cast<[^<>]*+>\()?(\w++)\)?;")
+_COPY = lazy_pattern(rb"=\s*+(?:\w+_cast<[^<>]*+>\()?(\w++)\)?;")
 
 
 class NullArgument(FileRule):

@@ -22,24 +22,25 @@ int64_t rank = self->GetViewShape().GetDimNum();
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from checks.context import Context
 from checks.cpp.file import cpp_file
 from checks.cpp.function import Function
 from checks.cpp.guards import guard_of
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.logs import logs_in
+from checks.cpp.outline import last_word
 from checks.cpp.source import find_word
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
-from checks.rules._pointers import Event, NullStyle, always_runs, callers, events, last_word, meaning
+from checks.rules._pointers import Event, NullStyle, always_runs, callers, events, meaning
 from checks.rules._text import limited
 from checks.text import Text
 
-_COMPARED = re.compile(rb"= ?nullptr(?<![^!=]=nullptr)(?<![^!=]= nullptr)")
-_CHECKED = re.compile(rb"NULL(?:(?<=[!=]= NULL)|\w*\((?:\s*\w+\s*,(?!\s*return))?\s*(\w+)\s*[,)])")
-_NULL_BRANCH = re.compile(rb" ?[!=]= ?nullptr\s*(?:,|\)\s*\{?)[^;{}]*")
+_COMPARED = lazy_pattern(rb"= ?nullptr(?<![^!=]=nullptr)(?<![^!=]= nullptr)")
+_CHECKED = lazy_pattern(rb"NULL(?:(?<=[!=]= NULL)|\w*\((?:\s*\w+\s*,(?!\s*return))?\s*(\w+)\s*[,)])")
+_NULL_BRANCH = lazy_pattern(rb" ?[!=]= ?nullptr\s*(?:,|\)\s*\{?)[^;{}]*")
 _MAX_CALL_DEPTH = 3
 
 
@@ -68,11 +69,8 @@ def _suspects(function: Function, style: NullStyle, is_api: bool) -> list[str]:
     """The pointers that are dereferenced before, or soon after, some null check; and all that users pass in."""
     code, names = function.code, {}
     for match in (*_COMPARED.finditer(code), *_CHECKED.finditer(code)) if b"->" in code or b"*" in code else ():
-        word = (
-            match[1]
-            if match.lastindex
-            else last_word(code[max(0, match.start() - 80) : match.start()].rstrip(b"!=) \n"))
-        )
+        before = code[max(0, match.start() - 80) : match.start()].rstrip(b"!=) \n")
+        word = match[1] if match.lastindex else last_word(before, 0, len(before))
         end = match.start() if match.lastindex else code.find(b";", match.end())
         if word and (code.find(word + b"->", 0, end) >= 0 or code.find(b"*" + word, 0, end) >= 0):
             names[word.decode()] = True

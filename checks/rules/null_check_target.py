@@ -39,18 +39,19 @@ from checks.cpp.file import cpp_file
 from checks.cpp.flow import conditions_about
 from checks.cpp.function import Function
 from checks.cpp.guards import Guard, as_guard
+from checks.cpp.lazy import lazy_pattern
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
 from checks.rules._code import identity, is_host_side, quote, rewritten_range
 from checks.text import Text
 
 # A statement that opens with a test of one pointer: `CHECK(p != nullptr,`, `if (!p)`, `CHECK_NULL(context, p)`.
-_NULL_CHECK = re.compile(
+_NULL_CHECK = lazy_pattern(
     rb"[;}]\s*+(?=if|[A-Z][A-Z])(?:(if|[A-Z_]++)\s*+\(++\s*+"
     rb"(?:(?:nullptr\s*[!=]=|!)\s*([\w.>-]++)|([\w.>-]++)\s*[!=]=\s*nullptr)"
     rb"|((?=[A-Z_]*NULL)[A-Z_]++)\((?:\s*[\w.>-]++\s*,(?!\s*return))?\s*([\w.>-]++))\s*[,)]"
 )
-_ASSIGNED = re.compile(rb"\s*=[^=]")
+_ASSIGNED = lazy_pattern(rb"\s*=[^=]")
 _MAX_RUN = 8
 
 

@@ -28,15 +28,16 @@ from checks.cpp.expr import Expr
 from checks.cpp.file import cpp_file
 from checks.cpp.function import Function
 from checks.cpp.guards import Guard, guards
+from checks.cpp.lazy import lazy_pattern
 from checks.layout import Place
 from checks.rule import FileRule, Hit
 from checks.rules._pointers import NullStyle, callers, events, meaning
 from checks.rules._text import replaced
 from checks.text import Text
 
-_NULL_TEST = re.compile(rb"(?:Null\w*\(|NULL\(\s*(\w+)|\(\s*(\w+) ?[!=]= ?nullptr)(?=[^}]{0,400}?(ACLNN_ERR_\w+))")
-_OTHER_CHECKS = re.compile(rb"GetDataType|DTYPE|Shape|SHAPE|_DIM|Format|[sS]ize\(")
-_KEPT = re.compile(rb"\w\s*=\s*$")
+_NULL_TEST = lazy_pattern(rb"(?:Null\w*\(|NULL\(\s*(\w+)|\(\s*(\w+) ?[!=]= ?nullptr)(?=[^}]{0,400}?(ACLNN_ERR_\w+))")
+_OTHER_CHECKS = lazy_pattern(rb"GetDataType|DTYPE|Shape|SHAPE|_DIM|Format|[sS]ize\(")
+_KEPT = lazy_pattern(rb"\w\s*=\s*$")
 _MAX_CALL_DEPTH = 3
 
 

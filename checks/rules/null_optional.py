@@ -19,13 +19,13 @@ if (biasOptional != nullptr && biasOptional->GetStorageFormat() != FORMAT_ND) {
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import Literal
 
 from checks.context import Context, fact
 from checks.cpp.file import cpp_file
 from checks.cpp.function import Function
+from checks.cpp.lazy import lazy_pattern
 from checks.layout import Place
 from checks.rule import FileRule, Hit
 from checks.rules._pointers import Event, NullStyle, always_runs, callee_of, events, is_optional, meaning
@@ -33,10 +33,10 @@ from checks.rules._text import limited
 from checks.text import Text
 
 _MAX_CALL_DEPTH = 3
-_MAY_GUARD = re.compile(rb"&&|\?|nullptr")
-_REFUSES_OR_KEEPS = re.compile(rb"CHECK|!\Z|bool \w+ =")
-_QUESTION = re.compile(r"[Ii]s[A-Z]|[Hh]as[A-Z]")
-_RETURNED = re.compile(rb"return ([\w:]+)")
+_MAY_GUARD = lazy_pattern(rb"&&|\?|nullptr")
+_REFUSES_OR_KEEPS = lazy_pattern(rb"CHECK|!\Z|bool \w+ =")
+_QUESTION = lazy_pattern(r"[Ii]s[A-Z]|[Hh]as[A-Z]")
+_RETURNED = lazy_pattern(rb"return ([\w:]+)")
 _LOOK_BACK = 1500
 
 

@@ -31,17 +31,19 @@ from checks.context import Context, Skip, fact
 from checks.cpp.expr import Expr
 from checks.cpp.file import CppFile, cpp_file
 from checks.cpp.function import Function
+from checks.cpp.lazy import lazy_pattern
+from checks.cpp.outline import last_word
 from checks.cpp.parentheses import closing
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
-from checks.rules._pointers import NullStyle, always_runs, events, last_word, meaning
+from checks.rules._pointers import NullStyle, always_runs, events, meaning
 from checks.rules._text import limited
 from checks.text import Text
 
-_ASSIGNED = re.compile(rb"(\w+)\s*=\s*(?:\w+_cast<[^=;()]*>\s*\(\s*)?(?:\w+(?:\(\))?(?:->|\.))*")
-_CALL = re.compile(rb"(\w+)\s*(?:<[^();]*>\s*)?\(")
-_END = re.compile(rb"\)?\s*;")
-_TESTED = re.compile(rb"nullptr|NULL")
+_ASSIGNED = lazy_pattern(rb"(\w+)\s*=\s*(?:\w+_cast<[^=;()]*>\s*\(\s*)?(?:\w+(?:\(\))?(?:->|\.))*")
+_CALL = lazy_pattern(rb"(\w+)\s*(?:<[^();]*>\s*)?\(")
+_END = lazy_pattern(rb"\)?\s*;")
+_TESTED = lazy_pattern(rb"nullptr|NULL")
 
 
 class Fetch(NamedTuple):
@@ -99,7 +101,7 @@ def _target(code: bytes, call: int) -> re.Match[bytes] | None:
     """The variable to which a call's result is assigned as it is."""
     equals = code.rfind(b"=", max(0, call - 200), call)
     before = code[max(0, equals - 100) : max(0, equals)]
-    name = last_word(before.rstrip())
+    name = last_word(before, 0, len(before.rstrip()))
     return _ASSIGNED.fullmatch(code, equals - len(before) + before.rfind(name), call) if name else None
 
 

@@ -28,6 +28,7 @@ import re
 from collections.abc import Iterator
 
 from checks.context import Context, fact, file_fact
+from checks.cpp.lazy import lazy_pattern
 from checks.layout import Place
 from checks.profile import Profile
 from checks.project.includes import beside, is_staged, operator_named, preprocessed, quoted_includes, staged
@@ -37,7 +38,7 @@ from checks.rules._text import line_at, quote_text
 from checks.text import Text
 
 # The function, or the class of the method, that a definition at the left margin is of.
-_DEFINED = re.compile(rb"\n(?!static|inline)[\w:]++[ *&]++(\w++)(?:::\w++)?\(")
+_DEFINED = lazy_pattern(rb"\n(?!static|inline)[\w:]++[ *&]++(\w++)(?:::\w++)?\(")
 _ONLY_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))
 
 

@@ -21,7 +21,6 @@ OP_CHECK_IF(rank != 3 && rank != 4, OP_LOGE(context, "the rank must be 3 or 4"),
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -30,6 +29,7 @@ from checks.context import Context
 from checks.cpp.expr import Expr
 from checks.cpp.file import cpp_file
 from checks.cpp.function import Function
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.logic import is_constant, relation
 from checks.cpp.logs import LogStyle
 from checks.layout import Place
@@ -38,10 +38,10 @@ from checks.rules._code import identity, is_host_side, quote
 from checks.rules._text import limited
 from checks.text import Text
 
-_JOIN = re.compile(rb"&&|\|\|")
-_MARK = re.compile(rb"&&|\|\||[(),?]|\breturn\b|(?<![=!<>])=(?!=)")
-_COMPARISON = re.compile(rb"(.+?)([=!]=)(.+)")
-_ADVANCES = re.compile(r"(?i)(?:get_?)?next|read|pop|take|consume|advance|getline")
+_JOIN = lazy_pattern(rb"&&|\|\|")
+_MARK = lazy_pattern(rb"&&|\|\||[(),?]|\breturn\b|(?<![=!<>])=(?!=)")
+_COMPARISON = lazy_pattern(rb"(.+?)([=!]=)(.+)")
+_ADVANCES = lazy_pattern(r"(?i)(?:get_?)?next|read|pop|take|consume|advance|getline")
 _MAX_STATEMENT = 4000
 
 

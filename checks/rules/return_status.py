@@ -32,14 +32,15 @@ from collections.abc import Iterator
 from checks.context import Context
 from checks.cpp.file import cpp_file
 from checks.cpp.function import Function
+from checks.cpp.lazy import lazy_pattern
 from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import FileRule, Hit
 from checks.rules._pointers import call_around
 from checks.text import Text
 
-_FALSE = re.compile(rb"return false\b")
-_LAMBDA = re.compile(rb"\[[&=\w, ]*\]\s*(?:\([^;{}]*\)[^;{}]*)?\{")
+_FALSE = lazy_pattern(rb"return false\b")
+_LAMBDA = lazy_pattern(rb"\[[&=\w, ]*\]\s*(?:\([^;{}]*\)[^;{}]*)?\{")
 
 
 class Statuses:

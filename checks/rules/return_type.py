@@ -29,6 +29,7 @@ from checks.context import Context
 from checks.cpp.file import cpp_file
 from checks.cpp.function import Function
 from checks.cpp.guards import Guard, guards
+from checks.cpp.lazy import lazy_pattern
 from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import FileRule, Hit
@@ -37,9 +38,9 @@ from checks.rules._returns import return_type
 from checks.rules._text import limited
 from checks.text import Text
 
-_RETURNED = re.compile(rb"\breturn\b\s*(\w*)")
-_FALSE_ARGUMENT = re.compile(rb",\s*false\s*\);")
-_LAMBDA = re.compile(rb"\[[&=\w, ]*\]\s*[({]")
+_RETURNED = lazy_pattern(rb"\breturn\b\s*(\w*)")
+_FALSE_ARGUMENT = lazy_pattern(rb",\s*false\s*\);")
+_LAMBDA = lazy_pattern(rb"\[[&=\w, ]*\]\s*[({]")
 
 
 class Statuses:

@@ -26,13 +26,14 @@ from collections.abc import Iterator
 
 from checks.context import Context
 from checks.cpp.file import cpp_file
+from checks.cpp.lazy import lazy_pattern
 from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import FileRule, Hit
 from checks.rules._text import limited, quote_text
 from checks.text import Text
 
-_SCOPE = re.compile(rb"namespace\s++([\w:]*+)\s*+\{|[{}]")
+_SCOPE = lazy_pattern(rb"namespace\s++([\w:]*+)\s*+\{|[{}]")
 
 
 def _definition(profile: Profile) -> re.Pattern[bytes]:

@@ -27,6 +27,7 @@ import re
 from collections.abc import Iterator
 
 from checks.context import Context
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.source import source_of
 from checks.layout import Place
 from checks.project.cmake import commands_of, is_cmake
@@ -34,9 +35,9 @@ from checks.rule import FileRule, Hit, Note
 from checks.rules._text import limited, line_at, quote_text
 from checks.text import Text
 
-_SOURCE = re.compile(r"\$\{(\w+)\}/([\w./]{1,400}\.(?:cpp|cc|h))")
-_COPY = re.compile(rb'"cp +-\w+ +(?:"\s*")?(?:\.\./)++(?=[\w/]{1,400}/tests/\w)([\w/]{1,400}+)[ "]')
-_ITEM = re.compile(r"""( *)- +["']?([^\s"'#]{1,400})["']?\s*(?:#.*)?""")
+_SOURCE = lazy_pattern(r"\$\{(\w+)\}/([\w./]{1,400}\.(?:cpp|cc|h))")
+_COPY = lazy_pattern(rb'"cp +-\w+ +(?:"\s*")?(?:\.\./)++(?=[\w/]{1,400}/tests/\w)([\w/]{1,400}+)[ "]')
+_ITEM = lazy_pattern(r"""( *)- +["']?([^\s"'#]{1,400})["']?\s*(?:#.*)?""")
 
 
 class StalePath(FileRule):

@@ -26,6 +26,7 @@ from checks.context import Context, fact
 from checks.cpp.file import cpp_file
 from checks.cpp.function import Function
 from checks.cpp.guards import Guard, guards
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.parentheses import closing
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
@@ -34,7 +35,7 @@ from checks.rules._returns import return_type
 from checks.rules._text import limited
 from checks.text import Text
 
-_STATEMENT = re.compile(rb"[;{}]\s*+(?:this->)?([A-Z][a-z]\w++)\(")
+_STATEMENT = lazy_pattern(rb"[;{}]\s*+(?:this->)?([A-Z][a-z]\w++)\(")
 
 
 class StatusIgnored(FileRule):

@@ -28,17 +28,19 @@ from collections.abc import Iterator
 from checks.context import Context
 from checks.cpp.file import cpp_file
 from checks.cpp.function import Function
+from checks.cpp.lazy import lazy_pattern
+from checks.cpp.outline import last_word
 from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import FileRule, Hit, Note
-from checks.rules._pointers import NullStyle, events, last_word
+from checks.rules._pointers import NullStyle, events
 from checks.rules._text import limited
 from checks.text import Text
 
 _MAX_MENTIONS = 100
-_BRACE = re.compile(rb"[{}]")
-_THROUGH_POINTER = re.compile(rb"[;{}]\s*\(?\*\w+$")
-_HOLDER_TEST = re.compile(rb";\s*+\w++\s*+\(\s*+(\w++) [!=]= nullptr\b[^;]*+;(?![^;]*\*\1\)? [!=]= nullptr)")
+_BRACE = lazy_pattern(rb"[{}]")
+_THROUGH_POINTER = lazy_pattern(rb"[;{}]\s*\(?\*\w+$")
+_HOLDER_TEST = lazy_pattern(rb";\s*+\w++\s*+\(\s*+(\w++) [!=]= nullptr\b[^;]*+;(?![^;]*\*\1\)? [!=]= nullptr)")
 
 
 class Steps:
@@ -62,7 +64,7 @@ class StepUnchecked(FileRule):
         code = file.source.code
         for step in style.assigned.finditer(code):
             before = code[max(0, step.start() - 100) : step.start()].rstrip(b")")
-            word, function = last_word(before), file.function_at(step.start())
+            word, function = last_word(before, 0, len(before)), file.function_at(step.start())
             if not word or not function or not function.is_within_limits or before.endswith((b"." + word, b">" + word)):
                 continue
             name, callee, stop = word.decode(), step[1].decode(), code.find(b";", step.end())

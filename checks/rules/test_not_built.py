@@ -27,6 +27,7 @@ import re
 from collections.abc import Iterator
 
 from checks.context import Context, fact, file_fact
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.source import source_of
 from checks.layout import Place
 from checks.profile import Profile
@@ -35,7 +36,7 @@ from checks.rule import FileRule, Hit
 from checks.rules._text import line_at, quote_text
 from checks.text import Text
 
-_TEST_CASE = re.compile(rb"TEST(?:_[FP])?\s*\(")
+_TEST_CASE = lazy_pattern(rb"TEST(?:_[FP])?\s*\(")
 _BY_HAND = frozenset({"add_executable", "add_library", "target_sources", "include", "function", "macro"})
 
 

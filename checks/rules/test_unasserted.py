@@ -25,14 +25,15 @@ import re
 from collections.abc import Iterator
 
 from checks.context import Context
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.source import source_of
 from checks.layout import Place
 from checks.rule import FileRule, Hit
 from checks.rules._text import line_at, quote_text
 from checks.text import Text
 
-_COMMENTED = re.compile(rb"//[ \t]*(?:EXPECT|ASSERT)_[A-Z]+[ \t]*\(")
-_CASE = re.compile(rb"^TEST(?:_[FP])?\s*\(\s*\w+\s*,\s*(?!DISABLED_)(\w+)\s*\)\s*\{", re.MULTILINE)
+_COMMENTED = lazy_pattern(rb"//[ \t]*(?:EXPECT|ASSERT)_[A-Z]+[ \t]*\(")
+_CASE = lazy_pattern(rb"^TEST(?:_[FP])?\s*\(\s*\w+\s*,\s*(?!DISABLED_)(\w+)\s*\)\s*\{", re.MULTILINE)
 
 
 class TestUnasserted(FileRule):

@@ -23,7 +23,6 @@ OP_CHECK_IF(xShape->GetDimNum() != 4, OP_LOGE(context, "x must be 4-D"), return 
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from checks.context import Context
@@ -32,6 +31,7 @@ from checks.cpp.expr import Expr
 from checks.cpp.file import cpp_file
 from checks.cpp.function import Function
 from checks.cpp.guards import Guard, guards
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.logic import COMPARE, relation
 from checks.cpp.logs import LogStyle
 from checks.layout import Place
@@ -41,7 +41,7 @@ from checks.rules._pointers import always_runs
 from checks.rules._returns import return_type
 from checks.text import Text
 
-_HANDLED = re.compile(rb"(?i)unknown?_?(?:rank|shape|dim_?num)|dynamic_?(?:rank|shape)|[=({] ?-2\b")
+_HANDLED = lazy_pattern(rb"(?i)unknown?_?(?:rank|shape|dim_?num)|dynamic_?(?:rank|shape)|[=({] ?-2\b")
 
 
 class UnknownRank(FileRule):

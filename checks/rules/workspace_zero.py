@@ -26,6 +26,7 @@ from collections.abc import Iterator
 from checks.context import Context, fact
 from checks.cpp.file import CppFile, cpp_file
 from checks.cpp.function import Function
+from checks.cpp.lazy import lazy_pattern
 from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import FileRule, Hit, Note
@@ -33,7 +34,7 @@ from checks.rules._pointers import always_runs
 from checks.rules._text import limited
 from checks.text import Text
 
-_CALL = re.compile(rb"\b(\w++)\(")
+_CALL = lazy_pattern(rb"\b(\w++)\(")
 _LOOK_BACK = 1500
 _MAX_EXITS = 50
 _MAX_CALL_DEPTH = 3
