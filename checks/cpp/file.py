@@ -39,6 +39,7 @@ class CppFile:
         self.path = source.path
         self.dialect = context.profile.view(Dialect)
         self._macros: dict[str, CheckMacro | None] = {}
+        self._declared_types: dict[str, list[str]] = {}
 
     def line(self, offset: int) -> int:
         return self.source.line(offset)
@@ -164,6 +165,11 @@ class CppFile:
 
     def declared_types(self, name: str) -> list[str]:
         """The types of the members, globals and functions of that name, in the nearest file that declares any."""
+        if name not in self._declared_types:
+            self._declared_types[name] = self._find_declared_types(name)
+        return self._declared_types[name]
+
+    def _find_declared_types(self, name: str) -> list[str]:
         for file in self.with_headers():
             found = [(at, declared_type(file.source.code, at, name)) for at in file.mentions(name)]
             try:

@@ -44,7 +44,7 @@ from checks.text import Text
 _CALL = re.compile(rb"(?:[{};]\s*+|this->)([A-Z][a-z]\w*+)\(")
 _CONSTRUCTOR = re.compile(rb" ?\((?![^()]*+\)[\w\s]*+=)")  # but not `= default` or `= delete`
 _WORD = re.compile(rb"\w++")
-_WHOLE_OBJECT = re.compile(rb"[(*]this\b(?!->)")
+_WHOLE_OBJECT = re.compile(rb"memset\w{0,2}\(this\b|\*this = ")
 _MAX_NAMED = 4
 
 

@@ -203,6 +203,7 @@ def test_a_definition_is_compared_only_with_its_own_declaration(text, count):
         ("A() { Reset(); } void Reset() { rows_ = 0; } int rows_; int cols_;", "to `cols_`."),
         ("A() { ok_ = reset(); } bool reset() { rows_ = 0; } int rows_; bool ok_;", None),
         ("A() { memset(this, 0, sizeof(A)); } int rows_;", None),
+        ("A() : helper_(*this) {} Helper helper_; int rows_;", "to `rows_`."),
         ("A (int n) : rows_(n) {} int rows_; int cols_ = 0;", None),
         ("union { int rows = 0; float scale; };", None),
         ("const int rows; int cols = 0;", None),
