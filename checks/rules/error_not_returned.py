@@ -28,6 +28,7 @@ import re
 from collections.abc import Iterator
 
 from checks.context import Context
+from checks.cpp.file import cpp_file
 from checks.cpp.guards import Guard, final_jump
 from checks.cpp.lazy import lazy_pattern
 from checks.cpp.logic import is_constant
@@ -44,6 +45,7 @@ _ENDS_BLOCK = lazy_pattern(rb"\)\s*;\s*\}(?!\s*else\b)")
 _DEBUG_TAG = lazy_pattern(r"\b(?:DBG|DEBUG)\b")
 _EMPTY = lazy_pattern(rb"(\w+)\.(?:empty\(\)|size\(\) == 0)")
 _NEXT_RETURN = lazy_pattern(rb"[\s}]*return\b\s*([^;]*);")
+_MAX_LOGS = 200
 
 
 class ErrorNotReturned(FileRule):
@@ -57,9 +59,9 @@ class ErrorNotReturned(FileRule):
     @limited
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         reporting = {"bool", *context.profile.section("faults")["status-types"]}
-        for log in logs_in(context, place.path):
-            if not _stands_alone(log):
-                continue
+        for log in cpp_file(context, place.path).at_most(
+            _MAX_LOGS, filter(_stands_alone, logs_in(context, place.path))
+        ):
             function, guard, returns = log.function, log.guard, return_type(log.function)
             can_report = returns in reporting or returns.endswith("*")
             if not can_report or not guard or guard.macro or _DEBUG_TAG.search(log.words):

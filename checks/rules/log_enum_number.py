@@ -23,6 +23,7 @@ from collections.abc import Iterator
 
 from checks.context import Context, fact
 from checks.cpp.expr import Expr
+from checks.cpp.file import cpp_file
 from checks.cpp.function import Function
 from checks.cpp.lazy import lazy_pattern
 from checks.cpp.logic import is_constant
@@ -40,6 +41,7 @@ _NAMED_LIKE = lazy_pattern(rb"(?:[tT]ype|[fF]ormat|[dD]t)\w{0,8}(?:\(\))?\s*(?:[
 _CONVERTED = lazy_pattern(rb"to_string\([^;\"]{0,80}?(?:[tT]ype|[fF]ormat)")
 _INTEGER = lazy_pattern(rb"%[lhz]{0,2}[dui]")
 _MAX_DEPTH = 3
+_MAX_LOGS = 200
 
 
 class LogEnumNumber(FileRule):
@@ -53,9 +55,8 @@ class LogEnumNumber(FileRule):
 
     @limited
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
-        for log in logs_in(context, place.path):
-            if not (log.is_error and _is_suspect(log) and log.arguments):
-                continue
+        suspects = (log for log in logs_in(context, place.path) if log.is_error and _is_suspect(log) and log.arguments)
+        for log in cpp_file(context, place.path).at_most(_MAX_LOGS, suspects):
             found = next(((value, kind) for value in _numbers(log) if (kind := _enum_of(log, value))), None)
             if found is None or _is_named_too(log, found[0]) or _is_fixed(log, found[0]):
                 continue

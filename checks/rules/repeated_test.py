@@ -43,6 +43,7 @@ _MARK = lazy_pattern(rb"&&|\|\||[(),?]|\breturn\b|(?<![=!<>])=(?!=)")
 _COMPARISON = lazy_pattern(rb"(.+?)([=!]=)(.+)")
 _ADVANCES = lazy_pattern(r"(?i)(?:get_?)?next|read|pop|take|consume|advance|getline")
 _MAX_STATEMENT = 4000
+_MAX_SUSPECTS = 100
 
 
 class RepeatedTest(FileRule):
@@ -56,22 +57,23 @@ class RepeatedTest(FileRule):
     @limited
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         file = cpp_file(context, place.path)
-        code, end = file.source.code, 0
-        while join := _JOIN.search(code, end):
-            start = max(end, *(code.rfind(mark, end, join.start()) + 1 for mark in (b";", b"{", b"}")))
-            stops = [at for mark in (b";", b"{") if (at := code.find(mark, join.end(), start + _MAX_STATEMENT)) >= 0]
-            end = min(stops, default=max(start + _MAX_STATEMENT, join.end()))
-            function = file.function_at(join.start()) if _is_suspect(file.source.data, code, start, end) else None
-            if function and function.parses:
-                for inner in _JOIN.finditer(code, start, end):
-                    node = function.syntax.node_at(inner.start()).parent
-                    if node is not None and _is_whole_chain(node) and (hit := _judge(function, node)):
-                        yield hit
+        for start, end in file.at_most(_MAX_SUSPECTS, _suspects(file.source.data, file.source.code)):
+            for join in _JOIN.finditer(file.source.code, start, end):
+                function = file.function_at(join.start())
+                node = function.syntax.node_at(join.start()).parent if function and function.parses else None
+                if function and node is not None and _is_whole_chain(node) and (hit := _judge(function, node)):
+                    yield hit
 
 
-def _is_suspect(data: bytes, code: bytes, start: int, end: int) -> bool:
-    """From the text alone, so that few functions need be parsed."""
-    return any(_may_clash(joint, operands) for joint, operands in _chains(data, code, start, end))
+def _suspects(data: bytes, code: bytes) -> Iterator[tuple[int, int]]:
+    """The statements that may be at fault, from the text alone, so that few functions need be parsed."""
+    end = 0
+    while join := _JOIN.search(code, end):
+        start = max(end, *(code.rfind(mark, end, join.start()) + 1 for mark in (b";", b"{", b"}")))
+        stops = [at for mark in (b";", b"{") if (at := code.find(mark, join.end(), start + _MAX_STATEMENT)) >= 0]
+        end = min(stops, default=max(start + _MAX_STATEMENT, join.end()))
+        if any(_may_clash(joint, operands) for joint, operands in _chains(data, code, start, end)):
+            yield start, end
 
 
 def _chains(data: bytes, code: bytes, start: int, end: int) -> Iterator[tuple[bytes, list[bytes]]]:

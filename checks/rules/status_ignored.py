@@ -36,6 +36,7 @@ from checks.rules._text import limited
 from checks.text import Text
 
 _STATEMENT = lazy_pattern(rb"[;{}]\s*+(?:this->)?([A-Z][a-z]\w++)\(")
+_MAX_CALLS = 500
 
 
 class StatusIgnored(FileRule):
@@ -54,9 +55,10 @@ class StatusIgnored(FileRule):
             return
         reporting = {"bool", *context.profile.section("faults")["status-types"]}
         seen: set[tuple[Function, Function]] = set()
-        for call in _STATEMENT.finditer(code):
+        calls = (call for call in _STATEMENT.finditer(code) if is_checker(call[1].decode()))
+        for call in file.at_most(_MAX_CALLS, calls):
             name = call[1].decode()
-            callees = file.functions_named(name) if is_checker(name) else []
+            callees = file.functions_named(name)
             if len(callees) != 1 or return_type(callees[0]) not in reporting:
                 continue
             caller = file.function_at(call.start(1))
