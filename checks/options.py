@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from checks.findings import SEVERITIES, Language, Severity
 from checks.profile import Profile
 from checks.registry import is_operator_rule, load_rule, rule_ids
 from checks.rule import FileRule, OperatorRule, Rule
+from checks.source.tree import Tree
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,13 @@ class Options:
     exclude: tuple[str, ...] = ()  # path patterns that no rule reports on
     ignore: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the same, by rule id
     every_line: bool = False  # in a review, rules for added lines speak of the others too
+
+    def suited_to(self, tree: Tree) -> Options:
+        """Without the rules of the house style, unless the tree is one of the library's or the settings name them."""
+        house = self.profile.view(_HouseStyle)
+        if any(map(tree.entry, house.markers)):
+            return self
+        return replace(self, rules={**dict.fromkeys(house.rules, "off"), **self.rules})
 
     def file_rules(self) -> list[FileRule]:
         return [rule for rule in self._selected(of_operators=False) if isinstance(rule, FileRule)]
@@ -47,6 +55,13 @@ class Options:
         """Equal for options that give equal results."""
         settings = (self.language, sorted(set(self.only)), sorted(self.rules.items()), sorted(self.ignore.items()))
         return repr((self.profile.digest(), self.exclude, settings))
+
+
+class _HouseStyle:
+    def __init__(self, profile: Profile) -> None:
+        section = profile.section("house")
+        self.rules = tuple(map(str, section["rules"]))
+        self.markers = tuple(map(str, section["markers"]))
 
 
 @functools.cache

@@ -14,7 +14,7 @@ _HEAD = """\
 <!-- Written by `python -m scripts.rule_reference` from checks/rules/. Edit the rule, not this page. -->
 
 `opbot rules ID` prints a rule's section of this page. [Reviewing from the command line](cli.md#silencing-a-finding)
-says how to silence a finding or turn a rule on or off.
+says how to silence a finding or turn a rule on or off, and which rules are on only in the operator libraries.
 
 """
 

@@ -34,6 +34,7 @@ def review(
     head = repository.resolve(head)
     start = repository.merge_base(base, head)
     changes = repository.diff(start, head)
+    options = options.suited_to(repository.tree(start))
     visitor = Visitor(repository.tree(start), repository.tree(head), changes, options)
     stops = _stops(visitor, reach(repository, head, changes, visitor.old(), visitor.new()))
     processes = min(jobs, len(stops) // _STOPS_PER_PROCESS)

@@ -34,6 +34,7 @@ def scan(
     """Check a whole tree, or the operators and files at `paths` and keep the findings with a place under one."""
     revision = repository.resolve(revision)
     tree = repository.tree(revision)
+    options = options.suited_to(tree)
     for path in paths:
         if path and tree.entry(path) is None:
             raise SourceError(f"there is no '{path}' in {revision.name}")

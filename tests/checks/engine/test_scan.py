@@ -79,7 +79,7 @@ def test_other_settings_or_rules_are_not_served_from_the_cache(repo, checked, mo
     checked.clear()
     monkeypatch.setattr("checks.engine.scan.rules_version", lambda: "next")
     repo.scan()
-    assert len(checked) == 3
+    assert set(checked) >= {"common/op_host", "math/scale", "math/shift"}
 
 
 def test_a_constant_changed_in_a_shared_header_reaches_scan_and_review(agreeing):

@@ -73,7 +73,7 @@ def test_a_contributed_or_copied_operator_is_not_held_to_the_template(folder):
     ],
 )
 def test_fences(text, words):
-    assert_one_or_none(messages("doc-fence", text), words)
+    assert_one_or_none(messages("doc-fence", text) + messages("fence-language", text), words)
 
 
 @pytest.mark.parametrize(
