@@ -87,10 +87,11 @@ def _broken(context: Context, place: Place, link: Link, target: str) -> Hit:
         address += "".join(link.address.partition("#")[1:])
         advice = Text(f"Link to {quote_text(address)}.", f"请改为 {quote_text(address)}。")
         suggestion = replaced(data, link.start, link.start + len(link.address.encode()), address)
-    message = Text(
-        f"The link {shown} leads to {quote_text(target)}, which does not exist. {advice.en}",
-        f"链接 {shown} 指向的 {quote_text(target)} 不存在。{advice.zh}",
-    )
+    if target.startswith("../"):
+        fault = Text("leads out of the repository", "指向了仓库之外")
+    else:
+        fault = Text(f"leads to {quote_text(target)}, which does not exist", f"指向的 {quote_text(target)} 不存在")
+    message = Text(f"The link {shown} {fault.en}. {advice.en}", f"链接 {shown} {fault.zh}。{advice.zh}")
     return Hit(place.path, line_at(data, link.start), message, suggestion=suggestion, key=link.address)
 
 

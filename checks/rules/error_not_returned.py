@@ -84,6 +84,7 @@ def _stands_alone(log: Log) -> bool:
         log.spans
         and _ENDS_BLOCK.match(file.source.code, log.spans[-1][1])
         and _OPENS_BLOCK.search(log.lead[-200:])
+        and b"catch" not in log.lead
         and file.dialect.error_logs.search(log.name)
         and not file.check_macro(log.name)
     )

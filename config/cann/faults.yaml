@@ -30,7 +30,7 @@ core-count-setter: SetBlockDim
 # Calls whose strings are log text.
 log-calls: 'LOG[EWID_]|_REPORT|^CHECK_COND$|^KERNEL_CHECK|^OP_CHECK_(ADD_TO|INFERSHAPE)'
 # Words of this field that the spelling dictionary takes for mistakes.
-words: [allone, aranged, cann, determin, dout, elemt, enque, infor, inout, inser, mata, numer,
+words: [allone, aranged, cann, commun, determin, dout, elemt, enque, infor, inout, inser, mata, numer,
         orderin, padd, parm]
 # The tensor formats that are spelled with the letters N, C, D, H and W alone.
 formats: [NCHW, NHWC, HWCN, CHWN, NCDHW, NDHWC, DHWCN, DHWNC, NDCHW]

@@ -54,3 +54,8 @@ def test_a_fit_is_not(body, path):
 def test_a_local_string_gets_its_c_str():
     [hit] = hits_in("log-format", 'std::string text;\n  OP_LOGI(context, "%s", text); // 完')
     assert hit.suggestion == '  OP_LOGI(context, "%s", text.c_str()); // 完'
+
+
+def test_outside_the_layers_a_debug_log_may_be_of_either_family():
+    assert not hits_in("log-format", 'OP_LOGD("n is %d", n);', path="src/engine/launcher.cpp")
+    assert hits_in("log-format", 'OP_LOGD("n is %d and %d", n);', path="src/engine/launcher.cpp")

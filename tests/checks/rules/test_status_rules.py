@@ -23,6 +23,7 @@ LOG = 'OP_LOGE(context, "bad");'
         (f"if (ret != 0) {{ {LOG} }} Free(p); return ret;", 0),
         (f"if (n < 0) {{ {LOG} }} return n < 0 ? ge::GRAPH_FAILED : ge::GRAPH_SUCCESS;", 0),
         (f"if (n < 0) {{ {LOG} }} throw Bad();", 0),
+        (f"if (flag) {{ try {{ Use(n); }} catch (Bad& e) {{ {LOG} }} }} Use(n);", 0),
         (f"if (p == nullptr) {{ {LOG} }} p->Start(); return p;", 1),
         (f"if (ret != ge::GRAPH_SUCCESS) {{ {LOG} }} Use(n); return ge::GRAPH_SUCCESS;", 1),
         ('if (n < 0) { OP_LOGW(context, "odd"); } Use(n);', 0),
