@@ -80,11 +80,11 @@ class LogFormat(FileRule):
 
 
 def _is_api(logs: list[Log], place: Place) -> bool | None:
-    """Whether the file has the API layer's macros or the host's; None if the signs disagree, or there are none."""
+    """Whether the file has the API layer's macros or the host's; None if that is not certain."""
     style, includes = logs[0].style, logs[0].function.file.source.includes
     if place.layer == "api":
         return None if any(style.host_headers.search(name) for name in includes) else True
-    if place.layer == "other" and not any(style.host_headers.search(name) for name in includes):
+    if place.layer == "other":  # shared code reaches either family through headers of its own
         return None
     return None if any(style.api_headers.search(name) for name in includes) else False
 
