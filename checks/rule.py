@@ -54,6 +54,9 @@ class Rule(ABC):
 class FileRule(Rule):
     """Runs on each file that it examines, and may read others."""
 
+    # It reads a list of all operators, which changes often. A scan caches its results apart from the other rules'.
+    reads_lists: ClassVar[bool] = False
+
     @abstractmethod
     def check(self, context: Context, place: Place) -> Iterable[Hit]: ...
 

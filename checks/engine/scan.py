@@ -18,7 +18,7 @@ from checks.version import rules_version
 
 # Fewer units than this are done sooner than a second process starts.
 _UNITS_PER_PROCESS = 8
-_BATCH = 2
+_BATCH = 6
 
 
 def scan(

@@ -20,6 +20,7 @@ from checks.source.tree import Tree
 class Unit(NamedTuple):
     root: str
     files: tuple[str, ...] | None  # None for an operator, which is all that is under its root
+    rule: str | None = None  # the one rule to run, of those that read lists; None for all the others
 
     def key(self, tree: Tree, salt: str) -> str:
         """Changes with any file of the unit."""
@@ -46,6 +47,8 @@ def find_units(tree: Tree, options: Options, paths: Sequence[str]) -> list[Unit]
     units = [Unit(root, None) for root in operators] + [
         Unit(root, tuple(sorted(files))) for root, files in folders.items()
     ]
+    apart = [rule.id for rule in rules if rule.reads_lists]
+    units += [unit._replace(rule=rule_id) for unit in units for rule_id in apart]
     return sorted(units, key=lambda unit: unit.root)
 
 
@@ -61,11 +64,10 @@ class UnitChecker:
         """A record of the unit's result, and of the state of everything else that the result depends on."""
         context = Context(self._tree, self._options.profile, self._store)
         run = Run(context, self._options)
-        if unit.files is None:
-            run.check_files(self._rules, context.files(unit.root))
+        rules = [rule for rule in self._rules if (rule.id if rule.reads_lists else None) == unit.rule]
+        run.check_files(rules, context.files(unit.root) if unit.files is None else map(context.place, unit.files))
+        if unit.files is None and unit.rule is None:
             run.check_operator(self._options.operator_rules(), unit.root)
-        else:
-            run.check_files(self._rules, map(context.place, unit.files))
         pairs = to_findings(run.sightings, self._options)
         findings = tuple(
             finding for sighting, finding in pairs if not (sighting.hit.review_only or sighting.hit.edited_only)

@@ -38,6 +38,7 @@ class DocIndex(FileRule):
     id = "doc-index"
     severity = "P3"
     title = Text("A list of APIs or operators is out of date", "接口列表或算子列表与实际不符")
+    reads_lists = True
 
     def examines(self, place: Place) -> bool:
         return place.is_markdown

@@ -54,6 +54,7 @@ class MissingSync(FileRule):
     id = "missing-sync"
     severity = "P2"
     title = Text("Two pipelines use a tensor with no event between them", "两条流水之间缺少同步")
+    reads_lists = True
 
     def examines(self, place: Place) -> bool:
         return place.operator is not None and may_be_device_code(place)

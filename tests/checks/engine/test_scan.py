@@ -35,8 +35,14 @@ def agreeing(tmp_path):
 
 @pytest.fixture
 def checked(monkeypatch):
+    """The roots that were checked with the main body of rules."""
     roots, check = [], UnitChecker.check
-    monkeypatch.setattr(UnitChecker, "check", lambda self, unit: roots.append(unit.root) or check(self, unit))
+
+    def noting(self, unit):
+        roots.extend([unit.root] if unit.rule is None else [])
+        return check(self, unit)
+
+    monkeypatch.setattr(UnitChecker, "check", noting)
     return roots
 
 
@@ -70,6 +76,17 @@ def test_only_what_changed_is_checked_again(repo, checked):
     repo.commit({TILING: sound()})
     assert len(repo.scan().places()) == 2
     assert checked == ["math/scale"]
+
+
+def test_a_new_row_in_the_list_of_operators_does_not_have_all_checked_again(repo, checked):
+    index, row = "docs/zh/op_list.md", '<td>math</td><td><a href="../../math/{0}/README.md">{0}</a></td><td>√</td>\n'
+    repo.commit({index: row.format("shift"), "math/scale/README.md": "# Scale\n", "math/scale/op_kernel/a.cpp": ""})
+    unlisted = ("doc-index", "math/scale/README.md", 1)
+    assert unlisted in repo.scan().places()
+    checked.clear()
+    repo.commit({index: row.format("shift") + row.format("scale")})
+    assert unlisted not in repo.scan().places()
+    assert checked == ["docs/zh"]
 
 
 def test_other_settings_or_rules_are_not_served_from_the_cache(repo, checked, monkeypatch):
