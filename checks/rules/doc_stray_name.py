@@ -26,6 +26,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from checks.context import Context
+from checks.contract.definition import definition
 from checks.contract.pairs import documents, is_contract_doc, is_readme
 from checks.contract.signatures import documented_prototypes
 from checks.contract.vocabulary import Vocabulary, fold
@@ -56,9 +57,16 @@ class DocStrayName(OperatorRule):
         for doc in documents(context, operator):
             found: dict[str, list[int]] = {}
             for name, line in _strays(doc.page, vocabulary, conventions):
-                found.setdefault(name, []).append(line)
+                if not (is_readme(doc.page.path) and _is_defined(context, operator, name)):
+                    found.setdefault(name, []).append(line)
             if found:
                 yield _hit(doc.page.path, found)
+
+
+def _is_defined(context: Context, operator: str, name: str) -> bool:
+    """Then the prose is right, and it is the README's table that lacks a row."""
+    defined = definition(context, operator)
+    return defined is not None and fold(name) in map(fold, (*defined.inputs, *defined.outputs))
 
 
 def _strays(page: Page, vocabulary: Vocabulary, conventions: Conventions) -> Iterator[tuple[str, int]]:

@@ -48,7 +48,8 @@ _SLIPS = [
         (r"\b(?:does |do )?not supports\b", "does not support"),
         (r"\b(does not|do not|doesn't|don't|cannot|can not) supported\b", r"\1 support"),
         (rf"\b({_COMPARATIVE}|more) then\b", r"\1 than"),
-        (r"\b(great|small|larg)e? than\b", r"\1er than"),
+        (r"\b((?:should|must)(?: not)?) (great|small|larg)e? than\b", r"\1 be \2er than"),
+        (r"(?<!must )(?<!should )(?<!must not )(?<!should not )\b(great|small|larg)e? than\b", r"\1er than"),
     )
 ]
 # Every slip holds one of these, and few sound messages do.

@@ -3,7 +3,8 @@
 When a model is compiled for static shapes, `GET_TILING_DATA` declares a constant. The kernel then no longer compiles,
 though its binary for dynamic shapes and its tests do.
 
-The rule speaks where the operator's entry hands that very variable, with no cast, to a function of this name.
+The rule speaks where the operator's entry hands that very variable, with no cast, to a function of this name, and
+the definition does not turn compiling for static shapes off.
 
 ## Bad
 
@@ -54,8 +55,16 @@ class TilingConst(FileRule):
             return
         parameter = re.compile(rb"%s\w*+ ?[*&] ?(?:__restrict\w*+ )?\w++(?=[,)])" % suffix.encode())
         found = [match.start() for match in parameter.finditer(source.data)]
-        if any(_WRITABLE.search(source.data, max(0, at - _LOOK_BACK), at) for at in found):
+        is_writable = any(_WRITABLE.search(source.data, max(0, at - _LOOK_BACK), at) for at in found)
+        if is_writable and not _reuses_its_binary(context, place.operator or ""):
             yield from islice(_faults(cpp_file(context, place.path), place.operator or ""), MAX_HITS)
+
+
+def _reuses_its_binary(context: Context, operator: str) -> bool:
+    setting = language(context)["no-static-compile"].encode()
+    ending = context.profile.section("logging")["definition-ending"]
+    definitions = (place.path for place in context.files(operator) if place.path.endswith(ending))
+    return any(setting in (context.read(path) or b"") for path in definitions)
 
 
 def _faults(file: CppFile, operator: str) -> Iterator[Hit]:

@@ -31,6 +31,8 @@ mask-maker: UpdateMask
 # The macros with which a kernel's entry declares its tiling data, and the names of the types of such data.
 tiling-getter: GET_TILING_DATA
 tiling-type: TilingData
+# The value of `jitCompile.flag` with which static shapes run the binary that was built for dynamic ones.
+no-static-compile: static_false
 
 # The call that gives a tensor in global memory its address, and the names of such tensors.
 global-binder: SetGlobalBuffer

@@ -18,14 +18,14 @@ SCALED = ROWS + "| scale | 属性 | 系数，默认值为0.5。 | FLOAT32 |\n"
 BY_API = "通过aclnnBlend接口调用。"
 
 
-def readme_hits(rows, declared="", after="", files=None):
+def readme_hits(rows, declared="", after="", files=None, rule="readme-parameter"):
     readme = (
         f"# Blend\n\n## 参数说明\n\n| 参数名 | 输入/输出/属性 | 描述 | 数据类型 |\n|---|---|---|---|\n{rows}\n{after}\n"
     )
     definition = (
         f'class Blend : public OpDef {{ Blend() {{\nthis->Input("x");\nthis->Output("y");\n{declared}\n}} }};\n'
     )
-    return hits("readme-parameter", {op.README: readme, op.DEFINITION: definition, **(files or {})})
+    return hits(rule, {op.README: readme, op.DEFINITION: definition, **(files or {})})
 
 
 READMES = {
@@ -78,6 +78,11 @@ STRAYS = {
 @pytest.mark.parametrize(("parts", "words"), STRAYS.values(), ids=STRAYS)
 def test_prose_names_only_real_parameters(parts, words):
     check(hits("doc-stray-name", {op.API_DOC: op.api_doc(**parts), op.API: ""}), words)
+
+
+@pytest.mark.parametrize(("declared", "words"), [("", "`mask`"), ('this->Input("mask");', "")])
+def test_a_readme_may_speak_of_an_input_that_its_table_lacks(declared, words):
+    check(readme_hits(ROWS, declared, "## 约束说明\n\n- mask的数据类型与x一致。", rule="doc-stray-name"), words)
 
 
 def test_the_in_place_function_does_not_borrow_the_others_name():

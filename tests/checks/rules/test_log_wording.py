@@ -38,6 +38,8 @@ def test_a_name_a_debug_log_or_another_number_is_not(log):
         ('"n must greater than 0"', "`must be greater`"),
         ('"x should same as y"', "`should be the same`"),
         ('"it does not supported"', "`does not support`"),
+        ('"n must large than 0"', "`must be larger than`"),
+        ('"n is large than 0"', "`larger than`"),
         ('"n is less then 2"', "`less than`"),
         ('"the rank of"\n    "the input"', "`ofthe`"),
     ],

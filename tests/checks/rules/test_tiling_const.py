@@ -5,10 +5,11 @@ from tests.support.rules import hits
 PLAIN = "Blend<float> op;\nop.Init(x, &data);"
 
 
-def check(parameter, use=PLAIN, macro=""):
+def check(parameter, use=PLAIN, macro="", definition=""):
     return hits(
         "tiling-const",
         {
+            "norm/blend/op_host/blend_def.cpp": definition,
             "norm/blend/op_kernel/blend.h": f"class Blend {{\nvoid Init(GM_ADDR x, {parameter}) {{}}\n}};",
             "norm/blend/op_kernel/blend.cpp": f"{macro}\nvoid blend() {{ GET_TILING_DATA(data, tiling);\n{use} }}",
         },
@@ -18,6 +19,10 @@ def check(parameter, use=PLAIN, macro=""):
 def test_a_writable_pointer_to_the_entrys_data_is_reported():
     (hit,) = check("BlendTilingData* tiling")
     assert hit.line == 2
+
+
+def test_an_operator_that_is_never_compiled_for_static_shapes_is_not():
+    assert check("BlendTilingData* tiling", definition='ExtendCfgInfo("jitCompile.flag", "static_false");') == []
 
 
 def test_a_reference_and_a_call_in_a_macro_count():
