@@ -34,7 +34,7 @@ STORIES = (
 # One finding, at line 5.
 _SOURCE = """\
 // revision {revision}
-static int TilingKey{number}(bool hasBias)
+int TilingKey{number}(bool hasBias)
 {{
     if (hasBias) {{
         return hasBias ? 1 : 0;
