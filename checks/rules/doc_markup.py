@@ -130,7 +130,9 @@ def _is_in_html(markup: bytes, line: int) -> bool:
 
 
 def _subscripts(data: bytes, markup: bytes) -> Iterator[Slip]:
-    for match, _, _ in _first_in_lines(_ESCAPED_SUBSCRIPT, data):
+    for match, start, _ in _first_in_lines(_ESCAPED_SUBSCRIPT, data):
+        if data.count(b"`", start, match.start()) % 2 or data.count(b"```", 0, start) % 2:  # quoted as code
+            continue
         shown = quote_text(match[0].decode())
         message = Text(
             f"{shown} shows an underscore, not a subscript. Remove the backslash.",

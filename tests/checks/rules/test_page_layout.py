@@ -80,6 +80,9 @@ def test_fences(text, words):
     ("text", "words"),
     [
         ("格式与`x保持一致。", "backtick"),
+        ("其中$x\\_{i}$是输入。", "subscript"),
+        ("不要写成`$x\\_{i}$`。", ""),
+        ("```text\n$x\\_{i}$\n```", ""),
         ("见`a +\nb +\nc`的值。", ""),
         ("`cpp\nf();\n\ng();\n`", ""),
         ("- 见`a\n\n```cpp\n`\n```", "backtick"),
