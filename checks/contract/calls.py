@@ -31,6 +31,7 @@ from checks.contract.symbols import (
 from checks.cpp.expr import Expr
 from checks.cpp.file import CppFile
 from checks.cpp.function import Function
+from checks.names import fold
 
 OUTPUT = "→"  # marks an output, which may have the same name as an input
 
@@ -84,7 +85,7 @@ class Interpreter(Executor):
             name = names[index] if 0 <= index < len(names) else None
         else:  # computed at run time, as after a list of tensors: the variable's name may still tell
             word = _POSITION_WORDS.sub("", position.name.lower())
-            name = next((name for name in names if name.replace("_", "").lower() == word), None)
+            name = next((name for name in names if fold(name) == word), None)
             self.tests.blind |= name is None
         if name is None or (output and not self._outputs):
             return None

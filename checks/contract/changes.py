@@ -9,8 +9,9 @@ from checks.context import Context
 from checks.contract.enforced import operator_contract
 from checks.contract.model import ALL_RANKS, Aspect, Contract, Limit, Values, describe_dtypes, describe_ranks
 from checks.contract.pairs import Pair, pairs
-from checks.contract.vocabulary import Vocabulary, fold
+from checks.contract.vocabulary import Vocabulary
 from checks.findings import ContractChange, Language
+from checks.names import fold
 from checks.text import Text
 
 Differences = dict[str | None, list[Text]]  # by parameter; None for the interface as a whole

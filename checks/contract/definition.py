@@ -11,10 +11,10 @@ from checks.contract import registration
 from checks.contract.model import Place, Statement
 from checks.contract.vocabulary import Vocabulary
 from checks.cpp.file import CppFile, cpp_file
+from checks.names import fold
 from checks.text import Text
 
-_CLASS = re.compile(rb"class\s+(\w+)\s*:\s*public\s+(?:\w+::)*OpDef\b")
-_PARAMETER = re.compile(rb'(?:\b(\w++)\s*+(?:->|\.)\s*+)?\b(Input|Output)\s*\(\s*"([^"]*)"\s*\)([^;]*)')
+TENSOR_PARAMETER = re.compile(rb'(?:\b(\w++)\s*+(?:->|\.)\s*+)?\b(Input|Output)\s*\(\s*"([^"]*)"\s*\)([^;]*)')
 _DTYPES = re.compile(rb"\.\s*DataType(?:List)?\s*\(([^()]*)\)")
 _CONFIG = re.compile(rb'AddConfig\s*\(\s*(?:"([^"]*)"|[^,()]*)\s*(?:,\s*(?:this\s*->\s*)?(\w+))?')
 _MAX_CALLS = 1000
@@ -53,7 +53,7 @@ def definition(context: Context, operator: str) -> Definition | None:
         if place.layer == "graph" and b"REG_OP" in (context.read(place.path) or b"")
         for one in _prototypes(cpp_file(context, place.path))
     ]
-    folder = operator.rpartition("/")[2].replace("_", "").lower()
+    folder = fold(operator.rpartition("/")[2])
     found = [one for one in found if one.name.lower() == folder] or found
     return found[0] if len(found) == 1 else None
 
@@ -91,11 +91,11 @@ def _definitions(file: CppFile, vocabulary: Vocabulary) -> Iterator[Definition]:
     code, data = file.source.code, file.source.data
     if sum(map(code.count, (b"Input", b"Output", b"AddConfig"))) > _MAX_CALLS:
         raise Skip(file.path, Text("declares too many parameters or products", "声明的参数或产品过多"))
-    classes = list(_CLASS.finditer(code))
+    classes = list(registration.DEFINITION_CLASS.finditer(code))
     for index, found in enumerate(classes):
         start = found.start() if index else 0
         end = classes[index + 1].start() if index + 1 < len(classes) else len(code)
-        declared = [_declared(file, match, vocabulary) for match in _PARAMETER.finditer(code, start, end)]
+        declared = [_declared(file, match, vocabulary) for match in TENSOR_PARAMETER.finditer(code, start, end)]
         own = [one for one in declared if not one.holder]
         products: dict[str, Place] = {}
         dtypes: dict[tuple[str, bool], dict[str, Statement]] = {}

@@ -18,7 +18,7 @@ Presence = Literal["required", "optional", "dynamic"]
 
 _PROTOTYPE = re.compile(rb"REG_OP\s*\(\s*(\w+)\s*\)(.*?)(?:(OP_END_FACTORY_REG)|\Z)", re.S)
 _ENTRY = re.compile(rb"\.\s*(?:(OPTIONAL|DYNAMIC|REQUIRED)_)?(INPUT|OUTPUT|ATTR)\s*\(\s*(\w+)")
-_CLASS = re.compile(rb"class\s+(\w+)\s*:\s*public\s+(?:\w+::)*OpDef\b")
+DEFINITION_CLASS = re.compile(rb"class\s+(\w+)\s*:\s*public\s+(?:\w+::)*OpDef\b")
 _DECLARATION = re.compile(rb'(Input|Output|Attr)\s*\(\s*("[^"]*"\s*\))?([^;]*)')
 _HOLDER = re.compile(rb"(\w+|\))\s*(?:->|\.)\s*$|\w$")
 _PRESENCE = re.compile(rb"(?:Param|Attr)Type\s*\(\s*(?:\w+::)*(\w+)")
@@ -71,7 +71,7 @@ def definitions(file: CppFile) -> Iterator[Registration]:
     code = file.source.code
     if any(map(_DECLARES.search, _DEFINE.findall(file.source.data))):
         return
-    classes = list(_CLASS.finditer(code))
+    classes = list(DEFINITION_CLASS.finditer(code))
     for found, following in zip(classes, [*classes[1:], None], strict=False):
         entries: dict[tuple[Kind, str], Entry] = {}
         elsewhere: set[tuple[Kind, str]] = set()

@@ -35,7 +35,12 @@ class Prototype(NamedTuple):
     place: Place
 
 
-def documented_prototypes(page: Page, vocabulary: Vocabulary) -> Iterator[Prototype]:
+@fact
+def documented_prototypes(context: Context, page: Page) -> list[Prototype]:
+    return list(_documented(page, context.profile.view(Vocabulary)))
+
+
+def _documented(page: Page, vocabulary: Vocabulary) -> Iterator[Prototype]:
     for block in page.code:
         text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), unicodedata.normalize("NFKC", block.source))
         for prototype in _prototypes(text, page.path, block.line, vocabulary):

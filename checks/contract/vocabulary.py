@@ -10,11 +10,6 @@ from checks.contract.model import Values
 from checks.profile import Profile
 
 
-def fold(name: str) -> str:
-    """One spelling for `group_index` and `groupIndex`."""
-    return name.replace("_", "").lower()
-
-
 class Product(NamedTuple):
     label: str
     marker: str

@@ -40,7 +40,6 @@ class LogStyle:
         self.deprecated: dict[str, str] = section["deprecated"]
         self.null_check: str = section["null-check"]
         self.dtype_size: str = section["dtype-size"]
-        self.definition_ending: str = section["definition-ending"]
         self.attribute = re.compile(section["attribute"])
         self.node_name: str = section["node-name"]
         self.node_type: str = section["node-type"]

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from typing import Literal, NamedTuple
+
+from checks.cpp.lazy import lazy_pattern
 
 
 class Number(NamedTuple):
@@ -21,8 +22,8 @@ NUMBERS: dict[bytes, Number] = {
     b"float": Number("float", 32),
     b"double": Number("float", 64),
 }
-_INTEGER = re.compile(rb"(\d{1,9}|0x[0-9a-f]{1,7})(u?)(l{0,2})")
-_FLOAT = re.compile(rb"\d+(?:\.\d*(?:e[-+]?\d+)?|e[-+]?\d+)(f?)")
+_INTEGER = lazy_pattern(rb"(\d{1,9}|0x[0-9a-f]{1,7})(u?)(l{0,2})")
+_FLOAT = lazy_pattern(rb"\d+(?:\.\d*(?:e[-+]?\d+)?|e[-+]?\d+)(f?)")
 
 
 def literal_type(text: bytes) -> bytes:

@@ -70,10 +70,6 @@ class Document:
 
 @file_fact
 def document(data: bytes, path: str, profile: Profile) -> Document:
-    if data.count(b"\r") > data.count(b"\n"):
-        raise Skip(
-            path, Words("its lines end in CR alone; save it with LF or CRLF", "行尾仅为 CR，请改用 LF 或 CRLF 保存")
-        )
     doc = Document(data.decode(), path, profile.view(Vocabulary)) if len(data) <= _MAX_BYTES else None
     if doc is None or len(doc.rows) > _MAX_FUNCTIONS or sum(map(len, doc.rows.values())) > _MAX_PARAMETERS:
         raise Skip(path, _TOO_LONG)

@@ -26,7 +26,7 @@ class IndexStyle:
         section = profile.section("pages")
         self.apis: str = section["api-index"]
         self.operators: str = section["operator-index"]
-        self.kernel_folder: str = section["kernel-folder"]
+        self.kernel_folder: str = profile.section("build")["kernel-folder"]
         self.columns = {
             column: re.compile(f"<term>(?:{products}){_VERDICT}".encode())
             for column, products in section["api-index-columns"].items()

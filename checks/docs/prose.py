@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from checks.contract.model import NOTHING, Aspect
-from checks.contract.vocabulary import Vocabulary, fold
+from checks.contract.vocabulary import Vocabulary
 from checks.docs.claims import Kind, Phrase
 from checks.docs.dtypes import dtype_clause
 from checks.docs.ranks import TOPIC, rank_clause
+from checks.names import fold
 
 MAX_SENTENCE = 2000
 

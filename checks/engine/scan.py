@@ -18,7 +18,7 @@ from checks.version import rules_version
 
 # Fewer units than this are done sooner than a second process starts.
 _UNITS_PER_PROCESS = 8
-_BATCH = 6
+_BATCH = 6  # about two operators: each has a unit more for each rule that reads lists
 
 
 def scan(

@@ -6,10 +6,9 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from checks.contract.definition import list_words
+from checks.contract.definition import TENSOR_PARAMETER, list_words
 from checks.cpp.file import CppFile
 
-_PARAMETER = re.compile(rb'(?:\b(\w++)\s*+(?:->|\.)\s*)?\b(Input|Output)\s*\(\s*"([^"]*)"\s*\)([^;]*)')
 _ADDED = re.compile(rb"OP_ADD(?<!\wOP_ADD)\s*\(\s*(\w+)")
 _DTYPES = re.compile(rb"\.\s*DataType\s*\(([^()]*)\)")
 
@@ -33,7 +32,7 @@ def dtype_tables(file: CppFile) -> list[Table]:
     own: Table = {}
     overrides: dict[tuple[bytes, int], Table] = {}
     seen: Counter[tuple[bytes, Parameter]] = Counter()
-    for match in _PARAMETER.finditer(file.source.code):
+    for match in TENSOR_PARAMETER.finditer(file.source.code):
         parameter = Parameter(match[2] == b"Output", file.text(*match.span(3)))
         listed = _DTYPES.search(match[4])
         dtypes = list_words(file, listed[1], match.start()) if listed else []

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
+from checks.context import Context
 from checks.cpp.function import Function
 from checks.layout import Place
 
@@ -18,6 +19,15 @@ def is_host_side(place: Place) -> bool:
 def is_built_for_host(place: Place) -> bool:
     """As `is_host_side`, without the folders of no layer, which also hold device code and bindings."""
     return place.is_cpp and place.layer in ("host", "api", "graph")
+
+
+def definition_paths(context: Context, operator: str) -> list[str]:
+    ending = context.profile.section("logging")["definition-ending"]
+    return [place.path for place in context.files(operator) if place.path.endswith(ending)]
+
+
+def is_in_definition(context: Context, operator: str, text: str) -> bool:
+    return any(text.encode() in (context.read(path) or b"") for path in definition_paths(context, operator))
 
 
 def identity(*texts: str) -> str:

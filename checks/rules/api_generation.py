@@ -21,16 +21,14 @@ add_modules_sources(OPTYPE blend ACLNNTYPE aclnn_exclude)
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from checks.context import Context
+from checks.contract.registration import DEFINITION_CLASS
 from checks.layout import Place
 from checks.project.module import modules
 from checks.rule import Hit, OperatorRule
 from checks.text import Text
-
-_REGISTERED = re.compile(rb"class\s+(\w+)\s*:\s*public\s+(?:\w+::)*OpDef\b")
 
 
 class ApiGeneration(OperatorRule):
@@ -67,7 +65,7 @@ def _undocumented(context: Context, operator: str, stem: str) -> Iterator[str]:
     pages = [place for place in places if place.is_markdown]
     for place in places:
         if place.layer == "host" and place.is_cpp and place.name.startswith(f"{stem}_def"):
-            for name in _REGISTERED.findall(context.read(place.path) or b""):
+            for name in DEFINITION_CLASS.findall(context.read(place.path) or b""):
                 api = faults["api-prefix"] + name.decode()
                 entry = (api + faults["first-stage"]).encode().lower()
                 is_named = any(page.name.lower() == f"{api.lower()}.md" for page in pages)

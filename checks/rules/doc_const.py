@@ -24,7 +24,6 @@ from collections.abc import Iterator
 from checks.context import Context
 from checks.contract.pairs import documents, is_contract_doc
 from checks.contract.signatures import Parameter, Prototype, declared_prototypes, documented_prototypes
-from checks.contract.vocabulary import Vocabulary
 from checks.layout import Place
 from checks.rule import Hit, Note, OperatorRule
 from checks.text import Text
@@ -39,9 +38,8 @@ class DocConst(OperatorRule):
         return is_contract_doc(place) or (bool(place.operator) and place.is_cpp and place.layer == "api")
 
     def check(self, context: Context, operator: str) -> Iterator[Hit]:
-        vocabulary = context.profile.view(Vocabulary)
         for doc in documents(context, operator):
-            for shown in documented_prototypes(doc.page, vocabulary):
+            for shown in documented_prototypes(context, doc.page):
                 declared = declared_prototypes(context, operator).get(shown.name, [])
                 if declared and all(one.place.path.endswith(".h") and _differing(shown, one) for one in declared):
                     yield _hit(shown, declared[0])

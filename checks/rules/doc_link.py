@@ -30,6 +30,7 @@ from urllib.parse import unquote
 from checks.context import Context
 from checks.docs.markup import Link, links, local_target, markup_of
 from checks.layout import Place
+from checks.names import fold
 from checks.profile import Profile
 from checks.rule import FileRule, Hit
 from checks.rules._text import limited, line_at, quote_text, replaced
@@ -98,7 +99,7 @@ def _broken(context: Context, place: Place, link: Link, target: str) -> Hit:
 def _meant(context: Context, place: Place, link: Link, target: str) -> str | None:
     """The one file that differs by its case, by the number of `../`, or by its folder within the operator."""
     folder, name = posixpath.split(target)
-    found = {posixpath.join(folder, other) for other in context.names(folder) if _plain(other) == _plain(name)}
+    found = {posixpath.join(folder, other) for other in context.names(folder) if fold(other) == fold(name)}
     tail = re.sub(r"^(?:\.{0,2}/)+", "", unquote(link.address.partition("#")[0]).replace("\\", "/"))
     if not found and tail != "README.md":  # every folder has one of those
         parts = place.path.split("/")
@@ -108,10 +109,6 @@ def _meant(context: Context, place: Place, link: Link, target: str) -> str | Non
             found = {other.path for other in context.files(place.operator) if other.name == name}
             found = {path for path in found if context.place(path).layer == context.place(target).layer}
     return found.pop() if len(found) == 1 and place.path not in found else None
-
-
-def _plain(name: str) -> str:
-    return name.lower().replace("_", "")
 
 
 def _source_link(context: Context, place: Place, link: Link) -> Iterator[Hit]:

@@ -33,6 +33,7 @@ from checks.docs.markup import local_target, markup_of
 from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import FileRule, Hit
+from checks.rules._code import is_built_for_host
 from checks.rules._pages import PageKinds, is_readme
 from checks.rules._text import limited, line_at, quote_text
 from checks.text import Text
@@ -87,7 +88,7 @@ def _family(name: str) -> str:
 
 @fact
 def _registered(context: Context, operator: str) -> frozenset[str]:
-    sources = [place for place in context.files(operator) if place.is_cpp and place.layer in ("host", "graph", "api")]
+    sources = [place for place in context.files(operator) if is_built_for_host(place)]
     return frozenset(
         name.decode() for place in sources for name in _REGISTERED.findall(context.read(place.path) or b"")
     )

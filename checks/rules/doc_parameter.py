@@ -47,9 +47,8 @@ class DocParameter(OperatorRule):
         return is_contract_doc(place)
 
     def check(self, context: Context, operator: str) -> Iterator[Hit]:
-        vocabulary = context.profile.view(Vocabulary)
         for doc in documents(context, operator):
-            shown = list(documented_prototypes(doc.page, vocabulary))
+            shown = documented_prototypes(context, doc.page)
             for section, following in zip(doc.page.sections, [*doc.page.sections[1:], None], strict=True):
                 named = [prototype for prototype in shown if prototype.name == section.interface]
                 if len(named) == 1 and section.rows and all(parameter.name for parameter in named[0].parameters):

@@ -28,7 +28,6 @@ from itertools import zip_longest
 from checks.context import Context
 from checks.contract.pairs import documents, is_contract_doc
 from checks.contract.signatures import Parameter, Prototype, declared_prototypes, documented_prototypes
-from checks.contract.vocabulary import Vocabulary
 from checks.findings import Severity
 from checks.layout import Place
 from checks.rule import Hit, Note, OperatorRule
@@ -44,9 +43,8 @@ class DocSignature(OperatorRule):
         return is_contract_doc(place) or (bool(place.operator) and place.is_cpp and place.layer == "api")
 
     def check(self, context: Context, operator: str) -> Iterable[Hit]:
-        vocabulary = context.profile.view(Vocabulary)
         for doc in documents(context, operator):
-            for shown in documented_prototypes(doc.page, vocabulary):
+            for shown in documented_prototypes(context, doc.page):
                 declared = declared_prototypes(context, operator).get(shown.name, [])
                 if declared and all(_differing(shown, one) for one in declared):
                     yield _hit(shown, declared[0])

@@ -29,11 +29,12 @@ from checks.context import Context
 from checks.contract.definition import definition
 from checks.contract.pairs import documents, is_contract_doc, is_readme
 from checks.contract.signatures import documented_prototypes
-from checks.contract.vocabulary import Vocabulary, fold
+from checks.contract.vocabulary import Vocabulary
 from checks.docs import blocks
 from checks.docs.conventions import NAME, Conventions
 from checks.docs.page import Page, Row
 from checks.layout import Place
+from checks.names import fold
 from checks.rule import Hit, Note, OperatorRule
 from checks.rules._pages import page_facets
 from checks.text import Text
@@ -53,10 +54,9 @@ class DocStrayName(OperatorRule):
         return is_contract_doc(place)
 
     def check(self, context: Context, operator: str) -> Iterator[Hit]:
-        vocabulary, conventions = context.profile.view(Vocabulary), context.profile.view(Conventions)
         for doc in documents(context, operator):
             found: dict[str, list[int]] = {}
-            for name, line in _strays(doc.page, vocabulary, conventions):
+            for name, line in _strays(context, doc.page):
                 if not (is_readme(doc.page.path) and _is_defined(context, operator, name)):
                     found.setdefault(name, []).append(line)
             if found:
@@ -69,8 +69,9 @@ def _is_defined(context: Context, operator: str, name: str) -> bool:
     return defined is not None and fold(name) in map(fold, (*defined.inputs, *defined.outputs))
 
 
-def _strays(page: Page, vocabulary: Vocabulary, conventions: Conventions) -> Iterator[tuple[str, int]]:
-    shown = {one.name: [each.name for each in one.parameters] for one in documented_prototypes(page, vocabulary)}
+def _strays(context: Context, page: Page) -> Iterator[tuple[str, int]]:
+    vocabulary, conventions = context.profile.view(Vocabulary), context.profile.view(Conventions)
+    shown = {one.name: [each.name for each in one.parameters] for one in documented_prototypes(context, page)}
     tabled = [row.name for section in page.sections for row in section.rows]
     if not tabled or not (shown or is_readme(page.path)):
         return

@@ -19,18 +19,18 @@ class BlendTiling { std::vector<int64_t> sizes_; };
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from checks.context import Context
 from checks.cpp.file import cpp_file
+from checks.cpp.lazy import lazy_pattern
 from checks.layout import Place
 from checks.rule import FileRule, Hit
 from checks.rules._code import is_built_for_host
 from checks.rules._text import limited
 from checks.text import Text
 
-_USING = re.compile(rb"using namespace ([\w:]+)")
+_USING = lazy_pattern(rb"using namespace ([\w:]+)")
 
 
 class HeaderNamespace(FileRule):

@@ -34,8 +34,10 @@ from checks.cpp.lazy import lazy_pattern
 from checks.cpp.logic import is_constant
 from checks.cpp.logs import Log, LogStyle, logs_in
 from checks.layout import Place
+from checks.names import fold
 from checks.rule import FileRule, Hit
 from checks.rules._aspects import ASPECT_NAMES, aspects_named
+from checks.rules._code import definition_paths
 from checks.text import Text
 
 _INTERNAL = lazy_pattern(
@@ -215,8 +217,8 @@ def _is_attribute(log: Log, checks: list[Expr]) -> bool:
     """Whether a tested variable and the message both bear the name of an attribute that the operator declares."""
     context = log.function.file.context
     operator = context.place(log.function.file.path).operator
-    variables = {_flat(part.name) for test in checks for part in test.walk() if not is_constant(part)}
-    named = variables.intersection(map(_flat, re.findall(r"\w+", log.words)))
+    variables = {fold(part.name) for test in checks for part in test.walk() if not is_constant(part)}
+    named = variables.intersection(map(fold, re.findall(r"\w+", log.words)))
     # A file that reads no attribute is a library below the checks, whose fields merely share the names.
     getters = (getter for getter, aspect in log.style.getters.items() if aspect == "value")
     if not named or not any(map(log.function.file.mentions, getters)):
@@ -227,12 +229,8 @@ def _is_attribute(log: Log, checks: list[Expr]) -> bool:
 @fact
 def _attributes(context: Context, operator: str) -> set[str]:
     style = context.profile.view(LogStyle)
-    files = [place.path for place in context.files(operator) if place.path.endswith(style.definition_ending)]
-    return {_flat(name) for path in files for name in style.attribute.findall(context.text(path) or "")}
-
-
-def _flat(name: str) -> str:
-    return name.lower().replace("_", "")
+    files = definition_paths(context, operator)
+    return {fold(name) for path in files for name in style.attribute.findall(context.text(path) or "")}
 
 
 def _is_about_presence(log: Log, tests: list[Expr]) -> bool:

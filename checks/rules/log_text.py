@@ -30,6 +30,7 @@ from checks.context import Context, fact
 from checks.cpp.file import CppFile, cpp_file
 from checks.cpp.lazy import lazy_pattern
 from checks.layout import Place
+from checks.names import fold
 from checks.profile import Profile
 from checks.rule import FileRule, Hit
 from checks.rules._spelling import Dictionary, corrections, misspellings, words_in
@@ -151,16 +152,16 @@ def _unknown_format(file: CppFile, word: str) -> Fault | None:
 
 
 def _is_foreign(file: CppFile, operator: str, word: str) -> bool:
-    style, own = file.context.profile.view(Wording), _plain(operator.rpartition("/")[2])
+    style, own = file.context.profile.view(Wording), fold(operator.rpartition("/")[2])
     api, function = style.api_name.fullmatch(word), style.function_name.fullmatch(word)
     named = api or function
     if not named and not (_HUMPS.fullmatch(word) and f'"{word}'.encode() in file.source.data):
         return False
-    name = _plain(named[1] if named else word)
+    name = fold(named[1] if named else word)
     if name == own or file.mentions(word):
         return False
     if api:
-        apis = {_plain(other) for other in style.api_name.findall(file.source.code.decode(errors="replace"))}
+        apis = {fold(other) for other in style.api_name.findall(file.source.code.decode(errors="replace"))}
         if name in apis or not any(style.entry_points.search(each.name) for each in file.functions):
             return False
         return name in _operators(file.context, operator) or not any(other in name or name in other for other in apis)
@@ -179,10 +180,6 @@ def _is_odd_one_out(file: CppFile, word: str) -> bool:
     return function.name.encode() in file.source.data[function.start : function.end]
 
 
-def _plain(name: str) -> str:
-    return name.replace("_", "").lower()
-
-
 @fact
 def _plain_code(context: Context, path: str) -> bytes:
     source = cpp_file(context, path).source
@@ -194,5 +191,5 @@ def _operators(context: Context, operator: str) -> frozenset[str]:
     """The names of the folders two levels down, and of the operator's siblings."""
     families = [name for name in context.names("") if context.kind(name) == "folder" and name[0] != "."]
     return frozenset(
-        _plain(name) for family in (*families, operator.rpartition("/")[0]) for name in context.names(family)
+        fold(name) for family in (*families, operator.rpartition("/")[0]) for name in context.names(family)
     )

@@ -28,14 +28,13 @@ from collections.abc import Iterator
 from itertools import islice
 
 from checks.context import Context
-from checks.cpp.lazy import lazy_pattern
+from checks.cpp.parentheses import end_of_block
 from checks.cpp.source import Source
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
 from checks.rules._kernels import MAX_EXAMINED, MAX_HITS, device_source, language, may_be_device_code
 from checks.text import Text
 
-_BRACE = lazy_pattern(rb"[{}]")
 _MAX_BLOCK = 20_000
 
 
@@ -61,7 +60,11 @@ def _faults(source: Source, maker: str) -> Iterator[Hit]:
             continue
         code = source.code
         for made in islice(call.finditer(code), MAX_EXAMINED):
-            again = made[1] == name and reduction.search(code, made.end(), _end_of_block(code, made.end()))
+            if made[1] != name:
+                continue
+            reach = made.end() + _MAX_BLOCK
+            end = end_of_block(code, made.end(), reach)
+            again = reduction.search(code, made.end(), end) if end < reach else None
             if again and not re.search(rb"\b%s(?: \+?= |\);)" % name, code[made.end() : again.start()]):
                 count = name.decode()
                 message = Text(
@@ -70,12 +73,3 @@ def _faults(source: Source, maker: str) -> Iterator[Hit]:
                 )
                 note = Note(source.path, source.line(made.start()), Text("first reduced here", "已在此递减"))
                 yield Hit(source.path, source.line(again.start()), message, related=(note,))
-
-
-def _end_of_block(code: bytes, start: int) -> int:
-    depth = 0
-    for brace in _BRACE.finditer(code, start, start + _MAX_BLOCK):
-        depth += 1 if brace[0] == b"{" else -1
-        if depth < 0:
-            return brace.start()
-    return start

@@ -27,12 +27,12 @@ int64_t tailRows_ = 0;
 from __future__ import annotations
 
 import posixpath
-import re
 from collections.abc import Iterator
 
 from checks.context import Context, fact
 from checks.cpp.declarations import Declaration, Record
 from checks.cpp.file import CppFile, cpp_file
+from checks.cpp.lazy import lazy_pattern
 from checks.cpp.numbers import NUMBERS
 from checks.cpp.source import find_word
 from checks.layout import Place
@@ -41,10 +41,10 @@ from checks.rules._code import is_built_for_host
 from checks.rules._text import limited
 from checks.text import Text
 
-_CALL = re.compile(rb"(?:[{};]\s*+|this->)([A-Z][a-z]\w*+)\(")
-_CONSTRUCTOR = re.compile(rb" ?\((?![^()]*+\)[\w\s]*+=)")  # but not `= default` or `= delete`
-_WORD = re.compile(rb"\w++")
-_WHOLE_OBJECT = re.compile(rb"memset\w{0,2}\(this\b|\*this = ")
+_CALL = lazy_pattern(rb"(?:[{};]\s*+|this->)([A-Z][a-z]\w*+)\(")
+_CONSTRUCTOR = lazy_pattern(rb" ?\((?![^()]*+\)[\w\s]*+=)")  # but not `= default` or `= delete`
+_WORD = lazy_pattern(rb"\w++")
+_WHOLE_OBJECT = lazy_pattern(rb"memset\w{0,2}\(this\b|\*this = ")
 _MAX_NAMED = 4
 
 

@@ -83,8 +83,8 @@ def _ordered_by_compiler(data: bytes, path: str, profile: Profile) -> dict[str, 
 @fact
 def _is_ordered_by_hand(context: Context, operator: str) -> bool:
     """Whether every place that says so for the operator, and at least one, turns automatic synchronisation off."""
-    names = language(context)
-    cmake = context.read(f"{operator}/op_kernel/CMakeLists.txt") or b""
+    names, folder = language(context), context.profile.section("build")["kernel-folder"]
+    cmake = context.read(f"{operator}/{folder}/CMakeLists.txt") or b""
     calls = cmake.split(names["kernel-sources"].encode() + b"(")[1:]
     settings = [names["sync-off-argument"].encode() not in call for call in calls]
     if context.read(names["compile-options"]) and not re.search(names["unlisted-operators"], operator):

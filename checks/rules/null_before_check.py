@@ -34,6 +34,7 @@ from checks.cpp.outline import last_word
 from checks.cpp.source import find_word
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
+from checks.rules._code import is_built_for_host
 from checks.rules._pointers import Event, NullStyle, always_runs, callers, events, meaning
 from checks.rules._text import limited
 from checks.text import Text
@@ -50,7 +51,7 @@ class NullBeforeCheck(FileRule):
     title = Text("A pointer is used before its null check", "指针先使用后判空")
 
     def examines(self, place: Place) -> bool:
-        return place.is_cpp and place.layer in ("host", "api", "graph")
+        return is_built_for_host(place)
 
     @limited
     def check(self, context: Context, place: Place) -> Iterator[Hit]:

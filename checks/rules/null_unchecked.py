@@ -36,6 +36,7 @@ from checks.cpp.outline import last_word
 from checks.cpp.parentheses import closing
 from checks.layout import Place
 from checks.rule import FileRule, Hit, Note
+from checks.rules._code import is_built_for_host
 from checks.rules._pointers import NullStyle, always_runs, events, meaning
 from checks.rules._text import limited
 from checks.text import Text
@@ -60,7 +61,7 @@ class NullUnchecked(FileRule):
     added_only = True
 
     def examines(self, place: Place) -> bool:
-        return place.is_cpp and place.operator is not None and place.layer in ("host", "api", "graph")
+        return place.operator is not None and is_built_for_host(place)
 
     @limited
     def check(self, context: Context, place: Place) -> Iterator[Hit]:

@@ -24,7 +24,6 @@ add_modules_sources(OPTYPE blend ACLNNTYPE aclnn_exclude DEPENDENCIES scale)
 from __future__ import annotations
 
 import posixpath
-import re
 from collections.abc import Iterator
 
 from checks.context import Context, fact, file_fact
@@ -34,12 +33,13 @@ from checks.profile import Profile
 from checks.project.includes import beside, is_staged, operator_named, preprocessed, quoted_includes, staged
 from checks.project.module import modules
 from checks.rule import FileRule, Hit, Note
+from checks.rules._code import definition_paths
+from checks.rules._spelling import words_in
 from checks.rules._text import line_at, quote_text
 from checks.text import Text
 
 # The function, or the class of the method, that a definition at the left margin is of.
 _DEFINED = lazy_pattern(rb"\n(?!static|inline)[\w:]++[ *&]++(\w++)(?:::\w++)?\(")
-_ONLY_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))
 
 
 class OpDependency(FileRule):
@@ -56,7 +56,7 @@ class OpDependency(FileRule):
             return
         own = modules(context, operator)
         # A folder of shared code is built only with the operators that use it.
-        is_defined = any(one.name.endswith("_def.cpp") for one in context.files(operator))
+        is_defined = bool(definition_paths(context, operator))
         if not own or not is_defined or (place.layer == "build" and place.path != own[0].path):
             return
         keyword = context.profile.section("build")["module-keywords"]["dependencies"]
@@ -126,7 +126,7 @@ def _defined(data: bytes, path: str, profile: Profile) -> set[bytes]:
 
 @file_fact
 def _names(data: bytes, path: str, profile: Profile) -> set[bytes]:
-    return set(data.translate(_ONLY_WORDS).split())
+    return words_in(data)
 
 
 @fact

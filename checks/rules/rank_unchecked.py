@@ -30,6 +30,7 @@ from checks.cpp.file import CppFile, cpp_file
 from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import Hit, Note, OperatorRule
+from checks.rules._code import is_built_for_host
 from checks.rules._text import line_at
 from checks.text import Text
 
@@ -65,7 +66,7 @@ class RankUnchecked(OperatorRule):
         stated = next(((path, cap) for path in docs if (cap := style.cap.search(context.text(path) or ""))), None)
         if stated is None or "任意维" in stated[1].string:
             return
-        sources = [place.path for place in places if place.is_cpp and place.layer in ("host", "api", "graph")]
+        sources = [place.path for place in places if is_built_for_host(place)]
         files = [cpp_file(context, path) for path in sources if context.read(path)]
         tiling = next((file for file in files if style.registration in file.source.code), None)
         if tiling is None or any(map(_limits_a_rank, files)) or _is_shared(tiling, operator):

@@ -34,11 +34,12 @@ from checks.contract import registration
 from checks.contract.pairs import bears_on_contract, documents
 from checks.contract.registration import Entry, Registration
 from checks.contract.signatures import declared_prototypes, documented_prototypes
-from checks.contract.vocabulary import Vocabulary, fold
+from checks.contract.vocabulary import Vocabulary
 from checks.cpp.file import cpp_file
 from checks.docs.blocks import plain
 from checks.docs.page import Row
 from checks.layout import Place
+from checks.names import fold
 from checks.rule import Hit, Note, OperatorRule
 from checks.text import Text
 
@@ -117,7 +118,7 @@ class _Table:
     def _elsewhere(self) -> set[str]:
         """The names of the APIs' parameters."""
         docs, declared = documents(self._context, self._operator), declared_prototypes(self._context, self._operator)
-        prototypes = [one for doc in docs for one in documented_prototypes(doc.page, self._vocabulary)]
+        prototypes = [one for doc in docs for one in documented_prototypes(self._context, doc.page)]
         prototypes += [one for overloads in declared.values() for one in overloads]
         return {self._bare(parameter.name) for prototype in prototypes for parameter in prototype.parameters}
 

@@ -36,6 +36,7 @@ from checks.cpp.lazy import lazy_pattern
 from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import FileRule, Hit
+from checks.rules._code import is_built_for_host
 from checks.rules._pointers import call_around
 from checks.text import Text
 
@@ -58,7 +59,7 @@ class ReturnStatus(FileRule):
     title = Text("A failure that the caller takes for success", "失败被调用方当作成功")
 
     def examines(self, place: Place) -> bool:
-        return place.is_cpp and place.layer in ("host", "api", "graph")
+        return is_built_for_host(place)
 
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         file, style = cpp_file(context, place.path), context.profile.view(Statuses)

@@ -28,6 +28,7 @@ from checks.cpp.source import find_word, source_of
 from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import FileRule, Hit
+from checks.rules._code import is_built_for_host
 from checks.rules._pages import line_span
 from checks.rules._spelling import Dictionary, FieldWords, corrections, misspellings, words_in
 from checks.rules._text import line_at
@@ -80,7 +81,7 @@ class Spelling(FileRule):
     added_only = True
 
     def examines(self, place: Place) -> bool:
-        return place.is_markdown or (place.is_cpp and place.layer in ("host", "api", "graph"))
+        return place.is_markdown or is_built_for_host(place)
 
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         data, allowed = context.require(place.path), context.profile.view(Dictionary).words

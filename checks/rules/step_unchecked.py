@@ -30,6 +30,7 @@ from checks.cpp.file import cpp_file
 from checks.cpp.function import Function
 from checks.cpp.lazy import lazy_pattern
 from checks.cpp.outline import last_word
+from checks.cpp.parentheses import end_of_block
 from checks.layout import Place
 from checks.profile import Profile
 from checks.rule import FileRule, Hit, Note
@@ -38,7 +39,6 @@ from checks.rules._text import limited
 from checks.text import Text
 
 _MAX_MENTIONS = 100
-_BRACE = lazy_pattern(rb"[{}]")
 _THROUGH_POINTER = lazy_pattern(rb"[;{}]\s*\(?\*\w+$")
 _HOLDER_TEST = lazy_pattern(rb";\s*+\w++\s*+\(\s*+(\w++) [!=]= nullptr\b[^;]*+;(?![^;]*\*\1\)? [!=]= nullptr)")
 
@@ -93,7 +93,7 @@ def _next_step(function: Function, name: str, after: int, style: Steps) -> tuple
     following = code[after : code.find(b";", after + 1)]
     if name.encode() + b" != nullptr" in following or len(function.mentions(name)) > _MAX_MENTIONS:
         return None
-    scope_end = _end_of_block(function, after)
+    scope_end = end_of_block(code, after, function.end)
     later = [event for event in events(function, name, after) if event.start < scope_end]
     first = next((event for event in later if event.kind != "write"), None)
     mention = next((at for at in function.mentions(name) if at > after), None)
@@ -102,12 +102,3 @@ def _next_step(function: Function, name: str, after: int, style: Steps) -> tuple
     is_step = style.namespace + first.callee.encode() + b"(" in code[code.rfind(b";", 0, first.start) : first.start]
     is_tested = later[0].kind != "write" and any(event.kind in ("check", "test") for event in later)
     return (first.callee, first.start) if is_step and not is_tested else None
-
-
-def _end_of_block(function: Function, at: int) -> int:
-    depth = 0
-    for brace in _BRACE.finditer(function.file.source.code, at, function.end):
-        depth += 1 if brace[0] == b"{" else -1
-        if depth < 0:
-            return brace.start()
-    return function.end

@@ -33,6 +33,7 @@ from checks.cpp.masking import blank_literals
 from checks.cpp.source import find_word
 from checks.layout import Place
 from checks.rule import FileRule, Hit
+from checks.rules._code import is_in_definition
 from checks.rules._kernels import MAX_EXAMINED, MAX_HITS, any_of, device_source, language, may_be_device_code
 from checks.text import Text
 
@@ -56,15 +57,8 @@ class TilingConst(FileRule):
         parameter = re.compile(rb"%s\w*+ ?[*&] ?(?:__restrict\w*+ )?\w++(?=[,)])" % suffix.encode())
         found = [match.start() for match in parameter.finditer(source.data)]
         is_writable = any(_WRITABLE.search(source.data, max(0, at - _LOOK_BACK), at) for at in found)
-        if is_writable and not _reuses_its_binary(context, place.operator or ""):
+        if is_writable and not is_in_definition(context, place.operator or "", language(context)["no-static-compile"]):
             yield from islice(_faults(cpp_file(context, place.path), place.operator or ""), MAX_HITS)
-
-
-def _reuses_its_binary(context: Context, operator: str) -> bool:
-    setting = language(context)["no-static-compile"].encode()
-    ending = context.profile.section("logging")["definition-ending"]
-    definitions = (place.path for place in context.files(operator) if place.path.endswith(ending))
-    return any(setting in (context.read(path) or b"") for path in definitions)
 
 
 def _faults(file: CppFile, operator: str) -> Iterator[Hit]:

@@ -36,7 +36,7 @@ from checks.cpp.logic import COMPARE, relation
 from checks.cpp.logs import LogStyle
 from checks.layout import Place
 from checks.rule import FileRule, Hit
-from checks.rules._code import quote
+from checks.rules._code import is_in_definition, quote
 from checks.rules._pointers import always_runs
 from checks.rules._returns import return_type
 from checks.text import Text
@@ -54,11 +54,11 @@ class UnknownRank(FileRule):
 
     def check(self, context: Context, place: Place) -> Iterator[Hit]:
         section, data = context.profile.section("host"), context.require(place.path)
-        kind, test = section["infer-shape-context"], section["unknown-rank-test"]
+        kind, test, flag = section["infer-shape-context"], section["unknown-rank-test"], section["dynamic-rank-flag"]
         if kind.encode() not in data or section["rank-getter"].encode() not in data:
             return
         file = cpp_file(context, place.path)
-        is_unhandled = not _HANDLED.search(file.source.code) and _takes_unknown_rank(context, place.operator or "")
+        is_unhandled = not _HANDLED.search(file.source.code) and is_in_definition(context, place.operator or "", flag)
         for function in file.functions:
             if not any(kind in parameter.type for parameter in function.parameters):
                 continue
@@ -84,15 +84,6 @@ class UnknownRank(FileRule):
 def _fails(guard: Guard) -> bool:
     """A `false` with no error may be the answer to a question."""
     return guard.rejects and (guard.logs_error or guard.macro is not None or return_type(guard.function) != "bool")
-
-
-def _takes_unknown_rank(context: Context, operator: str) -> bool:
-    flag, ending = (
-        context.profile.section("host")["dynamic-rank-flag"],
-        context.profile.view(LogStyle).definition_ending,
-    )
-    paths = (place.path for place in context.files(operator) if place.name.endswith(ending))
-    return any(flag.encode() in (context.read(path) or b"") for path in paths)
 
 
 def _refused_rank(function: Function, guard: Guard, test: Expr) -> Expr | None:

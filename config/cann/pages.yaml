@@ -28,6 +28,5 @@ api-index: docs/zh/op_api_list.md
 api-index-columns: {'A2/A3': 'Atlas A[23] ', '950': 'Ascend 950'}
 # The list of operators. Its rows give the category, a link to the README, and marks of which the first is the kernel's.
 operator-index: docs/zh/op_list.md
-kernel-folder: op_kernel
 # The folders of an operator, by which a path on one of its pages is known to be inside it.
 operator-folders: [docs, examples, op_api, op_graph, op_host, op_kernel, op_kernel_aicpu, tests]
