@@ -13,6 +13,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bot.domain.messages import SUMMARY_MARKER
+from checks.findings import Language
+from checks.text import Text
 from scripts.bot_process import BotProcess
 from scripts.demo import HEAD_BRANCH, SAMPLE, TITLE
 from scripts.gitea_server import GiteaMissing, GiteaServer
@@ -24,12 +26,12 @@ RELEASE = "9.0.0"
 JOB = "build"
 CONFIG = f"merge: {{auto: true}}\nci: {{required: [{JOB}]}}\n"
 PEOPLE = {
-    AUTHOR: "wrote the pull request",
-    "reviewer1": "may /lgtm both modules",
-    "reviewer2": "may /lgtm both modules",
-    "math-owner": "may /approve math",
-    "norm-owner": "may /approve norm",
-    "lead": "maintainer: may /approve anywhere",
+    AUTHOR: Text("wrote the pull request", "PR 的作者"),
+    "reviewer1": Text("may /lgtm both modules", "可以 /lgtm 两个模块"),
+    "reviewer2": Text("may /lgtm both modules", "可以 /lgtm 两个模块"),
+    "math-owner": Text("may /approve math", "可以 /approve math"),
+    "norm-owner": Text("may /approve norm", "可以 /approve norm"),
+    "lead": Text("maintainer: may /approve anywhere", "维护者：可以 /approve 任何模块"),
 }
 
 
@@ -82,9 +84,9 @@ def playground(language: str = "en", port: int | None = None) -> Iterator[Playgr
             yield open_sample_pull(site, bot, "ops")
 
 
-def _directions(ground: Playground) -> str:
-    logins = "\n".join(f"  {login:<12}{role}" for login, role in PEOPLE.items())
-    return f"""
+def directions(ground: Playground, language: Language) -> str:
+    logins = "\n".join(f"  {login:<12}{role.pick(language)}" for login, role in PEOPLE.items())
+    english = f"""
 Pull request  {ground.pull.url}
 Status page   {ground.bot.url}/  (any user name, password {ground.bot.admin_token})
 
@@ -100,12 +102,32 @@ The life of the pull request:
   5. Vote for both modules. The bot merges, and closes {ground.issue.url}
   6. Comment /cherry-pick {RELEASE} as lead: the bot opens a backport.
 
-/help lists all the commands. Ctrl-C stops the playground and removes everything."""
+/help lists all the commands. Ctrl-C stops the playground and removes its data."""
+    chinese = f"""
+PR      {ground.pull.url}
+状态页  {ground.bot.url}/  （用户名任意，密码 {ground.bot.admin_token}）
+
+以下账号的密码都是 {PASSWORD}：
+{logins}
+
+这个 PR 的完整流程：
+  1. 阅读汇总评论和各个问题。以 math-owner 在某个问题所在的行回复 /dismiss 原因。
+  2. 以 reviewer1 评论 /lgtm，再以 math-owner 评论 /approve：math 一行变为绿色。
+  3. 以 {AUTHOR} 在分支 {HEAD_BRANCH} 上修改 math/ 下的文件：只有 math 的投票失效。
+     试用环境会扮演流水线。只要改动中新增了以 #error 开头的行，任务“{JOB}”就会失败。
+  4. 以 reviewer2 评论 /hold 或请求修改：在其 /unhold 或再次投票之前不会合入。
+  5. 为两个模块投票。机器人合入 PR，并关闭 {ground.issue.url}
+  6. 以 lead 评论 /cherry-pick {RELEASE}：机器人创建回合 PR。
+
+/help 列出全部命令。按 Ctrl-C 结束试用并删除其数据。"""
+    return Text(english, chinese).pick(language)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--language", choices=("en", "zh"), default="en", help="of the bot's comments")
+    parser.add_argument(
+        "--language", choices=("en", "zh"), default="en", help="of the directions and the bot's comments"
+    )
     parser.add_argument("--port", type=int, help="Gitea's; by default a free one")
     arguments = parser.parse_args()
     for ending in (signal.SIGTERM, signal.SIGHUP):
@@ -113,7 +135,7 @@ def main() -> int:
     print("Starting Gitea and opbot...", file=sys.stderr)
     try:
         with suppress(KeyboardInterrupt), playground(arguments.language, arguments.port) as ground:
-            print(_directions(ground), flush=True)
+            print(directions(ground, arguments.language), flush=True)
             while ground.bot.running:
                 with suppress(AssertionError):  # someone has deleted a branch just now
                     run_builds(ground.repo)

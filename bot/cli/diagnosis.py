@@ -86,7 +86,7 @@ def _rights(forge: Forge, repo: str, login: str) -> Diagnosis:
 
 
 def _webhook(forge: Forge, repo: str) -> Diagnosis:
-    wanted = "a webhook to https://HOST/webhook with the secret in OPBOT_WEBHOOK_SECRET"
+    wanted = "a webhook to https://HOST/webhook with the secret of OPBOT_WEBHOOK_SECRET or its _FILE"
     try:
         hooks = forge.webhooks(repo)
     except ForgeError as error:

@@ -8,14 +8,16 @@ from typing import Annotated
 import typer
 
 from bot.cli import reporting
-from checks.findings import Result
+from checks.findings import Language, Result
 from checks.source.repository import Repository, Revision
+from checks.text import Text
 
 FixFlag = Annotated[bool, typer.Option("--fix", help="Apply the certain replacements; report what is left.")]
 DiffFlag = Annotated[bool, typer.Option("--diff", help="Print those replacements as a patch; change nothing.")]
 
 # Suggestions that overlap are applied one a pass, and a fix can bring another to light.
 _MAX_PASSES = 10
+_TO_STAGE = Text(" Stage them with `git add`.", "请用 `git add` 暂存它们。")
 
 
 def print_patch(
@@ -35,6 +37,7 @@ def apply(
     run: Callable[[Revision], Result],
     paths: Sequence[str] = (),
     *,
+    language: Language,
     staged: bool = False,
 ) -> tuple[Revision, Result]:
     """Edits the working tree, and gives what is left. The index is the user's to update, so it keeps its findings."""
@@ -51,6 +54,9 @@ def apply(
             break
         revision = repository.working()
         result = run(revision)
-    to_stage = " Stage them with `git add`." if staged and files else ""
-    typer.echo(f"Replacements applied: {fixes}. Files changed: {len(files)}.{to_stage}", err=True)
+    done = Text(
+        f"Replacements applied: {fixes}. Files changed: {len(files)}.", f"已在 {len(files)} 个文件中替换 {fixes} 处。"
+    )
+    to_stage = _TO_STAGE.pick(language) if staged and files else ""
+    typer.echo(done.pick(language) + to_stage, err=True)
     return revision, result

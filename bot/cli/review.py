@@ -94,12 +94,12 @@ def review(
             reporting.judge(result, fail_on)
             return
         if fix:
-            change, result = fixing.apply(repository, change, result, run, staged=staged)
+            change, result = fixing.apply(repository, change, result, run, language=options.language, staged=staged)
         result = with_policy_faults(result, repository, target, change, policy.settings, config)
         paths = [path for file in result.files for path in (file.path, file.old_path) if path]
         report = Report(
             result,
-            subject=subject or f"{target.name} → {change.name}",
+            subject=subject or " → ".join(side.title(options.language) for side in (target, change)),
             is_review=True,
             language=options.language,
             lines=reporting.source_lines(repository.tree(change), options.profile),

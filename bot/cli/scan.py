@@ -97,10 +97,10 @@ def scan(
             fixing.print_patch(repository, revision, result, wanted, on_disk=not rev)
         else:
             if fix:
-                revision, result = fixing.apply(repository, revision, result, run, wanted)
+                revision, result = fixing.apply(repository, revision, result, run, wanted, language=options.language)
             report = Report(
                 result,
-                subject=revision.name,
+                subject=revision.title(options.language),
                 is_review=False,
                 language=options.language,
                 lines=reporting.source_lines(repository.tree(revision), options.profile),

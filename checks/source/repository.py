@@ -8,6 +8,7 @@ import posixpath
 from collections.abc import Collection, Sequence
 from typing import NamedTuple, Self
 
+from checks.findings import Language
 from checks.source.diff import Change, diff_trees, no_index
 from checks.source.git import Git, SourceError
 from checks.source.objects import GitTree, ObjectReader
@@ -20,12 +21,17 @@ _TRUNKS = (
     "refs/heads/master",
     "refs/heads/main",
 )
+# No name of a git revision has a space.
+_CHINESE_NAMES = {"the index": "暂存区", "the working tree": "工作区", "the automatic merge": "自动合并的结果"}
 
 
 class Revision(NamedTuple):
     name: str  # as the user knows it
     commit: str | None  # for uncommitted files the commit that they build on; None before the first one
     tree: str
+
+    def title(self, language: Language) -> str:
+        return _CHINESE_NAMES.get(self.name, self.name) if language == "zh" else self.name
 
 
 class Repository:

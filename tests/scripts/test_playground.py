@@ -3,7 +3,7 @@ import re
 import requests
 
 from scripts.demo import HEAD_BRANCH
-from scripts.playground import AUTHOR, CONFIG, PEOPLE, RELEASE, open_sample_pull, run_builds
+from scripts.playground import AUTHOR, CONFIG, PEOPLE, RELEASE, directions, open_sample_pull, run_builds
 from tests.support.gitea import PASSWORD
 from tests.support.pulls import summary, wait_for_merge, wait_for_summary, wait_for_table
 from tests.support.site import next_second, wait_for
@@ -12,7 +12,9 @@ MET, HALF, NONE = ("2/2", "1/1"), ("1/2", "0/1"), ("0/2", "0/1")
 
 
 def test_the_printed_steps_take_the_pull_request_through_its_life(site, start_bot):
-    _, repo, pull, issue = open_sample_pull(site, start_bot(site, config=CONFIG))
+    _, repo, pull, issue = ground = open_sample_pull(site, start_bot(site, config=CONFIG))
+    english, chinese = (re.findall(r"http\S+|(?<=\s)/[a-z-]+", directions(ground, one)) for one in ("en", "zh"))
+    assert pull.url in english and set(english) == set(chinese)
 
     def say(login, words):
         assert login in PEOPLE
