@@ -10,6 +10,8 @@ from urllib.parse import unquote
 import pytest
 from markdown_it import MarkdownIt
 
+from tests.support.repos import LocalRepo, opbot
+
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 
@@ -50,3 +52,23 @@ def test_the_first_review_works_as_it_is_written(name, tmp_path):
     assert done.returncode == 0, done.stderr
     assert all(block.content in done.stdout for block in blocks if block.info == "text")
     assert "1 file changed" in done.stdout and (tmp_path / "build" / "report.html").stat().st_size
+    if name.endswith(".zh.md"):
+        assert "[master → 工作区]" in done.stdout and "已在 1 个文件中替换 1 处。" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "README.md",
+        "README.zh.md",
+        "docs/start/first-bot.md",
+        "docs/start/first-bot.zh.md",
+        "docs/admins/configuration.md",
+    ],
+)
+def test_the_first_settings_of_a_page_let_any_file_get_its_votes(name, tmp_path):
+    settings = next(token.content for token in tokens(ROOT / name) if token.info == "yaml")
+    repo = LocalRepo(tmp_path / "repo")
+    repo.commit({".opbot.yaml": settings, "math/scale/README.md": "# Scale\n", "build.sh": "true\n"})
+    ran = opbot("owners", "check", "--repo", repo.path, "--repo-name", "acme/ops")
+    assert ran.status == 0, ran.out + ran.err
