@@ -14,6 +14,7 @@ from checks.source.git import Git, SourceError
 from checks.source.objects import GitTree, ObjectReader
 from checks.source.releases import Releases
 from checks.source.uncommitted import scratch_objects, write_tree
+from checks.text import Text
 
 _MAX_READ_BYTES = 8 << 20
 _TRUNKS = (
@@ -21,8 +22,11 @@ _TRUNKS = (
     "refs/heads/master",
     "refs/heads/main",
 )
+_INDEX = Text("the index", "暂存区")
+_WORKING_TREE = Text("the working tree", "工作区")
+_AUTOMATIC_MERGE = Text("the automatic merge", "自动合并的结果")
 # No name of a git revision has a space.
-_CHINESE_NAMES = {"the index": "暂存区", "the working tree": "工作区", "the automatic merge": "自动合并的结果"}
+_TITLES = {title.en: title for title in (_INDEX, _WORKING_TREE, _AUTOMATIC_MERGE)}
 
 
 class Revision(NamedTuple):
@@ -31,7 +35,7 @@ class Revision(NamedTuple):
     tree: str
 
     def title(self, language: Language) -> str:
-        return _CHINESE_NAMES.get(self.name, self.name) if language == "zh" else self.name
+        return _TITLES[self.name].pick(language) if self.name in _TITLES else self.name
 
 
 class Repository:
@@ -74,7 +78,7 @@ class Repository:
     def staged(self) -> Revision:
         if self.work_tree is None:
             raise SourceError(f"{os.path.abspath(self.directory)} has no work tree, so nothing is staged")
-        return self._uncommitted("the index", unstaged=False)
+        return self._uncommitted(_INDEX.en, unstaged=False)
 
     def before_commit(self) -> Revision:
         """What the next commit is the author's change to: HEAD, or during a merge what git merged by itself."""
@@ -85,13 +89,13 @@ class Repository:
         done = self.git.call("merge-tree", "--write-tree", "HEAD", "MERGE_HEAD", env=no_index(self.git), ok=range(256))
         if done.returncode > 1 or not done.stdout:  # a git older than 2.38, or unrelated histories
             return head
-        return Revision("the automatic merge", head.commit, done.stdout.partition(b"\n")[0].decode())
+        return Revision(_AUTOMATIC_MERGE.en, head.commit, done.stdout.partition(b"\n")[0].decode())
 
     def working(self) -> Revision:
         """The files on disk, untracked ones included; HEAD where nothing is checked out."""
         if self.work_tree is None:
             return self.resolve("HEAD")
-        return self._uncommitted("the working tree", unstaged=True)
+        return self._uncommitted(_WORKING_TREE.en, unstaged=True)
 
     def merge_base(self, base: str | Revision, head: str | Revision) -> Revision:
         base, head = self.resolve(base), self.resolve(head)
