@@ -1,5 +1,6 @@
 """The manual's links lead somewhere, and its first page works as it is written."""
 
+import functools
 import os
 import re
 import subprocess
@@ -20,6 +21,7 @@ def tokens(page):
     return MarkdownIt().enable("table").parse(page.read_text(encoding="utf-8"))
 
 
+@functools.cache
 def anchors(page):
     found = tokens(page)
     titles = (found[at + 1].content for at, token in enumerate(found) if token.type == "heading_open")
@@ -30,14 +32,11 @@ def anchors(page):
 def test_each_link_leads_to_a_file_and_a_heading(page):
     inline = [child for token in tokens(page) for child in token.children or ()]
     addresses = {unquote(one.attrs.get("href") or one.attrs.get("src") or "") for one in inline}
-    headings = {}
     for address in sorted(one for one in addresses if one and "://" not in one):
         path, _, anchor = address.partition("#")
         target = page.parent / path if path else page
         assert target.exists(), address
-        if anchor and target not in headings:
-            headings[target] = anchors(target)
-        assert not anchor or anchor in headings[target], address
+        assert not anchor or anchor in anchors(target), address
 
 
 @pytest.mark.parametrize("name", ["first-review.md", "first-review.zh.md"])
